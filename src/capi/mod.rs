@@ -1,0 +1,12 @@
+//! The C interface: pointer checks, the panic guard and status codes, with a file for each C object.
+//!
+//! cbindgen turns these files, and no others, into `include/opcode_c.h`. Their doc comments are its comments. The
+//! safety rules of every function are at the top of that header, in `cbindgen.toml`.
+
+#![allow(non_camel_case_types, clippy::missing_safety_doc)]
+
+mod allocator;
+mod lists;
+mod pointers;
+mod shapes;
+mod status;

@@ -1,0 +1,89 @@
+//! Points, matrices and shapes. Their layouts are those of OPCODE's classes, and will never change.
+
+use glam::Vec3;
+
+use super::pointers::mirror;
+use crate::{Aabb, Capsule, Obb, Plane, Ray, Sphere};
+
+/// A point or a direction.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct opc_point {
+    pub x: f32,
+    pub y: f32,
+    pub z: f32,
+}
+mirror!(opc_point, Vec3);
+
+/// A rotation and a translation, for row vectors: rows 0 to 2 are the axes, and row 3 is the position.
+///
+/// In memory that is also an OpenGL matrix. The last column is ignored. A null pointer to one is the identity.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct opc_matrix {
+    pub m: [[f32; 4]; 4],
+}
+
+/// The points `origin + t * direction` for t of 0 or more. Distances are values of t.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct opc_ray {
+    pub origin: opc_point,
+    pub direction: opc_point,
+}
+mirror!(opc_ray, Ray);
+
+/// A solid ball.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct opc_sphere {
+    pub center: opc_point,
+    pub radius: f32,
+}
+mirror!(opc_sphere, Sphere);
+
+/// The points within `radius` of a segment: OPCODE's LSS.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct opc_capsule {
+    pub start: opc_point,
+    pub end: opc_point,
+    pub radius: f32,
+}
+mirror!(opc_capsule, Capsule);
+
+/// A box along the axes, by its middle and its half sizes.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct opc_aabb {
+    pub center: opc_point,
+    pub extents: opc_point,
+}
+
+/// A box along the axes, by its corners.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct opc_bounds {
+    pub min: opc_point,
+    pub max: opc_point,
+}
+mirror!(opc_bounds, Aabb);
+
+/// A box in any attitude, by its middle, its half sizes and its unit axes.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct opc_obb {
+    pub center: opc_point,
+    pub extents: opc_point,
+    pub axes: [opc_point; 3],
+}
+mirror!(opc_obb, Obb);
+
+/// The half of space where `dot(normal, point) + offset <= 0`.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct opc_plane {
+    pub normal: opc_point,
+    pub offset: f32,
+}
+mirror!(opc_plane, Plane);

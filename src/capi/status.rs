@@ -1,0 +1,83 @@
+//! Status codes, their messages, and the guard that every fallible function runs in.
+
+use std::cell::Cell;
+use std::ffi::c_char;
+use std::io::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use crate::{Error, Result};
+
+/// Whether a call ran: `OPC_OK`, or one of the `OPC_ERROR_` values. Later releases may add more.
+pub type opc_status = i32;
+
+/// The call ran.
+pub const OPC_OK: opc_status = 0;
+/// A pointer is null where data is needed. A model that was never built is a null pointer.
+pub const OPC_ERROR_NULL: opc_status = 1;
+/// An argument cannot be used: a NaN, a negative size, a wrong count.
+pub const OPC_ERROR_INVALID: opc_status = 2;
+/// A triangle names a vertex that the mesh does not have.
+pub const OPC_ERROR_INDEX: opc_status = 3;
+/// There are more of something than the library supports.
+pub const OPC_ERROR_LIMIT: opc_status = 4;
+/// A handle names an object that has been removed, or never existed.
+pub const OPC_ERROR_STALE_HANDLE: opc_status = 5;
+/// The allocator returned null.
+pub const OPC_ERROR_OUT_OF_MEMORY: opc_status = 6;
+/// A callback of the caller's asked to abandon the call.
+pub const OPC_ERROR_CANCELLED: opc_status = 7;
+/// A fault in the library. Please report it.
+pub const OPC_ERROR_INTERNAL: opc_status = 8;
+
+/// The reason that marks an [`Error::Invalid`] as a null pointer.
+pub(super) const IS_NULL: &str = "is null";
+
+const MESSAGE_BYTES: usize = 256;
+
+thread_local! {
+    static MESSAGE: Cell<[u8; MESSAGE_BYTES]> = const { Cell::new([0; MESSAGE_BYTES]) };
+}
+
+/// Explains the latest failure on this thread, or is empty if there was none. Never null.
+///
+/// The text belongs to the library, and lasts until this thread's next failure.
+#[unsafe(no_mangle)]
+pub extern "C" fn opc_last_error() -> *const c_char {
+    MESSAGE.with(|message| message.as_ptr().cast())
+}
+
+/// Runs the body of an exported function, and turns its error or panic into a status and a message.
+#[inline(always)]
+pub(super) fn guard(body: impl FnOnce() -> Result<()>) -> opc_status {
+    let checked = AssertUnwindSafe(
+        #[inline(always)]
+        || body().map_or_else(refuse, |()| OPC_OK),
+    );
+    catch_unwind(checked).unwrap_or_else(|_| {
+        remember(&"internal error: the library panicked");
+        OPC_ERROR_INTERNAL
+    })
+}
+
+#[cold]
+#[inline(never)]
+fn refuse(error: Error) -> opc_status {
+    remember(&error);
+    match error {
+        Error::Invalid { why: IS_NULL, .. } | Error::InvalidElement { why: IS_NULL, .. } => OPC_ERROR_NULL,
+        Error::Invalid { .. } | Error::InvalidElement { .. } | Error::WrongCount { .. } => OPC_ERROR_INVALID,
+        Error::IndexOutOfRange { .. } => OPC_ERROR_INDEX,
+        Error::TooMany { .. } => OPC_ERROR_LIMIT,
+        Error::StaleHandle => OPC_ERROR_STALE_HANDLE,
+        Error::OutOfMemory => OPC_ERROR_OUT_OF_MEMORY,
+        Error::Cancelled => OPC_ERROR_CANCELLED,
+    }
+}
+
+#[cold]
+fn remember(message: &dyn std::fmt::Display) {
+    let mut text = [0; MESSAGE_BYTES];
+    // A message that does not fit is cut short, and the last byte stays zero.
+    let _ = write!(&mut text[..MESSAGE_BYTES - 1], "{message}");
+    MESSAGE.set(text);
+}

@@ -1,0 +1,99 @@
+//! Why a call was refused. Errors own no memory, so that running out of it can be reported.
+
+use std::fmt;
+
+/// The result of a call that can be refused.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call was refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// An argument cannot be used.
+    Invalid {
+        /// The argument, such as "the sphere's radius".
+        what: &'static str,
+        /// What is wrong with it, such as "is negative or NaN".
+        why: &'static str,
+    },
+    /// One element of an array cannot be used.
+    InvalidElement {
+        /// The kind of element, such as "plane".
+        what: &'static str,
+        /// Its position in the array.
+        index: usize,
+        /// What is wrong with it.
+        why: &'static str,
+    },
+    /// A triangle names a vertex that the mesh does not have.
+    IndexOutOfRange {
+        /// The triangle's number.
+        triangle: u32,
+        /// The index that it holds.
+        index: u32,
+        /// The number of vertices.
+        vertex_count: u32,
+    },
+    /// An array or a mesh has the wrong number of elements.
+    WrongCount {
+        /// What was counted, such as "triangles".
+        what: &'static str,
+        /// The number needed.
+        expected: usize,
+        /// The number given.
+        found: usize,
+    },
+    /// There are more of something than the library supports.
+    TooMany {
+        /// What was counted, such as "triangles".
+        what: &'static str,
+        /// The number given.
+        count: usize,
+        /// The largest number supported.
+        limit: usize,
+    },
+    /// A handle names an object that has been removed, or never existed.
+    StaleHandle,
+    /// The allocator returned nothing.
+    OutOfMemory,
+    /// A callback of the caller's asked to abandon the call.
+    Cancelled,
+}
+
+impl Error {
+    /// Succeeds if `holds`, and otherwise says that `what` is invalid, and `why`.
+    #[inline(always)]
+    pub(crate) fn unless(holds: bool, what: &'static str, why: &'static str) -> Result<()> {
+        if holds { Ok(()) } else { Err(Self::invalid(what, why)) }
+    }
+
+    #[cold]
+    #[inline]
+    pub(crate) fn invalid(what: &'static str, why: &'static str) -> Self {
+        Self::Invalid { what, why }
+    }
+
+    /// Succeeds if `count` is within `limit`.
+    pub(crate) fn unless_within(what: &'static str, count: usize, limit: usize) -> Result<()> {
+        if count <= limit { Ok(()) } else { Err(Self::TooMany { what, count, limit }) }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Invalid { what, why } => write!(f, "{what} {why}"),
+            Self::InvalidElement { what, index, why } => write!(f, "{what} {index} {why}"),
+            Self::IndexOutOfRange { triangle, index, vertex_count } => {
+                write!(f, "triangle {triangle} names vertex {index}, but the mesh has {vertex_count} vertices")
+            }
+            Self::WrongCount { what, expected, found } => write!(f, "expected {expected} {what}, but got {found}"),
+            Self::TooMany { what, count, limit } => write!(f, "{count} {what} are more than the limit of {limit}"),
+            Self::StaleHandle => f.write_str("the handle is stale: its object was removed, or never existed"),
+            Self::OutOfMemory => f.write_str("out of memory"),
+            Self::Cancelled => f.write_str("a callback cancelled the call"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,12 @@
+//! All the memory that the library owns.
+//!
+//! The standard collections abort when memory runs out, and use the program's global allocator. These types return
+//! [`Error::OutOfMemory`](crate::Error) instead, and use the allocator that a C caller may have supplied.
+
+mod block;
+mod boxed;
+mod list;
+
+pub(crate) use block::{Allocator, set_allocator};
+pub(crate) use boxed::Boxed;
+pub use list::List;
