@@ -5,7 +5,7 @@ include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 
 OUT := $(BUILD_DIR)/$(notdir $(CURDIR))
 PROGRAMS := $(basename $(wildcard *.c *.cpp))
-LOCAL_HEADERS := $(wildcard *.h)
+LOCAL_HEADERS := $(wildcard *.h $(ROOT)/cpp-examples/support/*.h)
 
 .PHONY: $(PROGRAMS)
 .PRECIOUS: $(OUT)/%
