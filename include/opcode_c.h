@@ -22,6 +22,9 @@
 // No triangle.
 #define OPC_INVALID_ID 4294967295
 
+// What the C++ classes call when memory runs out. It may throw.
+typedef void (*opc_abort_handler)(void);
+
 // Whether a call ran: `OPC_OK`, or one of the `OPC_ERROR_` values. Later releases may add more.
 typedef int32_t opc_status;
 
@@ -54,6 +57,58 @@ typedef struct opc_pair_list {
     size_t capacity;
 } opc_pair_list;
 
+// A rotation and a translation, for row vectors: rows 0 to 2 are the axes, and row 3 is the position.
+//
+// In memory that is also an OpenGL matrix. The last column is ignored. A null pointer to one is the identity.
+typedef struct opc_matrix {
+    float m[4][4];
+} opc_matrix;
+
+// A point or a direction.
+typedef struct opc_point {
+    float x;
+    float y;
+    float z;
+} opc_point;
+
+// The points `origin + t * direction` for t of 0 or more. Distances are values of t.
+typedef struct opc_ray {
+    struct opc_point origin;
+    struct opc_point direction;
+} opc_ray;
+
+// A solid ball.
+typedef struct opc_sphere {
+    struct opc_point center;
+    float radius;
+} opc_sphere;
+
+// The points within `radius` of a segment: OPCODE's LSS.
+typedef struct opc_capsule {
+    struct opc_point start;
+    struct opc_point end;
+    float radius;
+} opc_capsule;
+
+// A box along the axes, by its middle and its half sizes.
+typedef struct opc_aabb {
+    struct opc_point center;
+    struct opc_point extents;
+} opc_aabb;
+
+// A box in any attitude, by its middle, its half sizes and its unit axes.
+typedef struct opc_obb {
+    struct opc_point center;
+    struct opc_point extents;
+    struct opc_point axes[3];
+} opc_obb;
+
+// The half of space where `dot(normal, point) + offset <= 0`.
+typedef struct opc_plane {
+    struct opc_point normal;
+    float offset;
+} opc_plane;
+
 // The call ran.
 #define OPC_OK 0
 
@@ -84,6 +139,12 @@ typedef struct opc_pair_list {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// Stores the handler for the C++ classes, or removes it if null. No `opc_` function ever calls it.
+void opc_set_abort_handler(opc_abort_handler handler);
+
+// Returns the stored handler, or null if there is none.
+opc_abort_handler opc_get_abort_handler(void);
 
 // Chooses where the library's memory comes from. Two nulls choose `malloc` and `free`.
 //

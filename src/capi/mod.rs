@@ -5,6 +5,7 @@
 
 #![allow(non_camel_case_types, clippy::missing_safety_doc)]
 
+mod abort;
 mod allocator;
 mod lists;
 mod pointers;

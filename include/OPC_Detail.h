@@ -1,0 +1,110 @@
+// What the C++ classes share for calling the C interface. Nothing here is for callers.
+
+#ifndef OPCODE_H
+#include "Opcode.h"
+#elif !defined(OPCODE_DETAIL_H)
+#define OPCODE_DETAIL_H
+
+namespace Opcode {
+namespace Detail {
+
+/// Whether a C call ran. If it ran out of memory the abort handler is called, which may throw.
+inline bool Succeeded(opc_status status) {
+    if (status == OPC_ERROR_OUT_OF_MEMORY) CallAbortHandler();
+    return status == OPC_OK;
+}
+
+/// Carries an exception around the library, which it must not unwind through.
+///
+/// A callback does its work inside Run, and cancels the C call if that returns false. Rethrow follows the C call.
+class ExceptionCarrier {
+public:
+    /// Calls `work`, and returns false if it threw. While an exception is held, nothing more is called.
+    template <class Work> bool Run(Work&& work) noexcept {
+#if OPCODE_HAS_EXCEPTIONS
+        if (mCaught) return false;
+        try {
+            work();
+        } catch (...) {
+            mCaught = std::current_exception();
+            return false;
+        }
+#else
+        work();
+#endif
+        return true;
+    }
+
+    /// Throws what Run caught, if anything, and is then ready for another call.
+    void Rethrow() {
+        if (mCaught) ThrowCaught();
+    }
+
+private:
+    OPCODE_COLD void ThrowCaught() {
+        const std::exception_ptr caught = mCaught;
+        mCaught = nullptr;
+        std::rethrow_exception(caught);
+    }
+
+    std::exception_ptr mCaught;
+};
+
+/// Lends a Container's memory, with no copy, as a C list of wider elements such as opc_pair_list.
+///
+/// The Container is empty until the loan ends, so a callback that looks at it cannot see freed memory.
+template <class List> class LentList {
+public:
+    explicit LentList(IceCore::Container& owner) : mOwner(owner.Native()) {
+        mList.data = reinterpret_cast<decltype(mList.data)>(mOwner.data);
+        mList.count = mOwner.count / WordsPerElement();
+        mList.capacity = mOwner.capacity / WordsPerElement();
+        mOwner = opc_id_list();
+    }
+    ~LentList() {
+        if (mOwner.data) opc_id_list_free(&mOwner);
+        mOwner.data = reinterpret_cast<uint32_t*>(mList.data);
+        mOwner.count = mList.count * WordsPerElement();
+        mOwner.capacity = mList.capacity * WordsPerElement();
+    }
+    LentList(const LentList&) = delete;
+    LentList& operator=(const LentList&) = delete;
+
+    List* Get() { return &mList; }
+
+private:
+    static constexpr size_t WordsPerElement() { return sizeof(*List().data) / sizeof(udword); }
+    static_assert(sizeof(*List().data) % sizeof(udword) == 0, "an element must be a whole number of words");
+
+    opc_id_list& mOwner;
+    List mList;
+};
+
+/// Views a class as the C structure of the same layout.
+template <class Twin, class Class> const Twin* ViewAs(const Class* object) {
+    static_assert(sizeof(Twin) == sizeof(Class) && alignof(Twin) == alignof(Class), "the layouts must match");
+    return reinterpret_cast<const Twin*>(object);
+}
+
+// The C twin of an object or of an array. Null stays null, which for a matrix is the identity.
+inline const opc_point* AsC(const IceMaths::Point* point) { return ViewAs<opc_point>(point); }
+inline const opc_matrix* AsC(const IceMaths::Matrix4x4* matrix) { return ViewAs<opc_matrix>(matrix); }
+inline const opc_ray* AsC(const IceMaths::Ray* ray) { return ViewAs<opc_ray>(ray); }
+inline const opc_sphere* AsC(const IceMaths::Sphere* sphere) { return ViewAs<opc_sphere>(sphere); }
+inline const opc_capsule* AsC(const IceMaths::LSS* capsule) { return ViewAs<opc_capsule>(capsule); }
+inline const opc_aabb* AsC(const IceMaths::AABB* box) { return ViewAs<opc_aabb>(box); }
+inline const opc_obb* AsC(const IceMaths::OBB* box) { return ViewAs<opc_obb>(box); }
+inline const opc_plane* AsC(const IceMaths::Plane* plane) { return ViewAs<opc_plane>(plane); }
+
+static_assert(offsetof(IceMaths::Ray, mDir) == offsetof(opc_ray, direction) &&
+                  offsetof(IceMaths::Sphere, mRadius) == offsetof(opc_sphere, radius) &&
+                  offsetof(IceMaths::Segment, mP1) == offsetof(opc_capsule, end) &&
+                  offsetof(IceMaths::OBB, mExtents) == offsetof(opc_obb, extents) &&
+                  offsetof(IceMaths::OBB, mRot) == offsetof(opc_obb, axes) &&
+                  offsetof(IceMaths::Plane, d) == offsetof(opc_plane, offset),
+              "the members must be in the same order");
+
+}  // namespace Detail
+}  // namespace Opcode
+
+#endif
