@@ -83,7 +83,8 @@ inline Mesh torus(size_t triangles, float radius, float tube_radius) {
     const uint32_t sides = cells_for(triangles, 4, 3), steps = 2 * sides;
     Mesh mesh;
     add_surface(mesh, steps, sides, Wrap::Both, [&](uint32_t step, uint32_t side) {
-        const float along = 2 * PI * float(step) / float(steps), around = 2 * PI * float(side) / float(sides);
+        const float along = FULL_TURN * float(step) / float(steps);
+        const float around = FULL_TURN * float(side) / float(sides);
         const float reach = radius + tube_radius * std::cos(around);
         return Vec{reach * std::sin(along), tube_radius * std::sin(around), reach * std::cos(along)};
     });
@@ -98,7 +99,8 @@ inline Mesh knot(size_t triangles) {
     const uint32_t sides = cells_for(triangles, 14, 3), steps = 7 * sides;
     Mesh mesh;
     add_surface(mesh, sides, steps, Wrap::Both, [&](uint32_t side, uint32_t step) {
-        const float along = 2 * PI * float(step) / float(steps), around = 2 * PI * float(side) / float(sides);
+        const float along = FULL_TURN * float(step) / float(steps);
+        const float around = FULL_TURN * float(side) / float(sides);
         const Pose ring = facing(spine(along), spine(along + 0.01f) - spine(along - 0.01f), {0, 0, 1});
         const float thickness = 0.6f + 0.045f * std::cos(5 * around + 21 * along);
         return ring.place(Vec{std::cos(around), std::sin(around), 0} * thickness) * 0.28f;
@@ -113,7 +115,8 @@ inline Mesh blob(size_t triangles) {
     for (int i = 0; i < 16; ++i) waves.push_back(random.direction() * (2.5f * std::pow(1.17f, float(i))));
     Mesh mesh;
     add_shaped_cube(mesh, cells_for(triangles, 12), [&](Vec p) {
-        const Vec outward = unit({std::tan(p.x * PI / 4), std::tan(p.y * PI / 4), std::tan(p.z * PI / 4)});
+        const Vec angles = p * (FULL_TURN / 8);
+        const Vec outward = unit({std::tan(angles.x), std::tan(angles.y), std::tan(angles.z)});
         float swell = 0;
         for (Vec wave : waves) swell += 0.42f * std::sin(dot(wave, outward) + wave.x) / length(wave);
         return outward * std::exp(swell) * Vec{1, 0.85f, 0.7f};
@@ -131,7 +134,8 @@ inline Mesh gear(size_t triangles) {
     Mesh mesh;
     add_surface(mesh, steps, edges * cuts, Wrap::Both, [&](uint32_t step, uint32_t row) {
         const Vec at = mix(outline[row / cuts], outline[(row / cuts + 1) % edges], float(row % cuts) / float(cuts));
-        const float angle = 2 * PI * float(step) / float(steps), phase = float(step % (3 * cuts)) / float(3 * cuts);
+        const float angle = FULL_TURN * float(step) / float(steps);
+        const float phase = float(step % (3 * cuts)) / float(3 * cuts);
         const float tooth = clamp(6 * std::fabs(phase - 0.5f) - 1, 0, 1);
         const float reach = at.x + 0.92f * tooth * std::max(0.0f, at.x - 0.75f);
         return Vec{reach * std::sin(angle), at.y, reach * std::cos(angle)};
@@ -148,7 +152,7 @@ inline Mesh level(size_t triangles) {
     add_box(mesh, upright_at({0, -0.5f, 0}), {reach + 12, 0.5f, reach + 12});
     for (size_t i = 1; i < boxes; ++i) {
         const Vec at{random.between(-reach, reach), random.between(2, 14), random.between(-reach, reach)};
-        const float span = random.between(4, 20), heading = random.between(0, 2 * PI);
+        const float span = random.between(4, 20), heading = random.between(0, FULL_TURN);
         const Vec slant{std::sin(heading), random.between(-0.4f, 0.4f), std::cos(heading)};
         const Pose standing = upright_at({at.x, at.y / 2, at.z});
         switch (i % 6) {

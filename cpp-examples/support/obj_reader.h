@@ -79,8 +79,15 @@ private:
         if (words_.empty()) return;
         if (is_vertex(words_[0].text)) read_vertex();
         else if (is_face(words_[0].text)) read_face();
-        else check_skipped(words_[0]);
+        else if (!is_pair_of_counts()) check_skipped(words_[0]);
         words_.clear();
+    }
+
+    // Some files open with their numbers of vertices and faces.
+    bool is_pair_of_counts() const {
+        auto is_count = [](const Word& word) { return word.text.find_first_not_of("0123456789") == std::string::npos; };
+        return positions_.empty() && corners_.empty() && words_.size() == 2 && is_count(words_[0]) &&
+               is_count(words_[1]);
     }
 
     // Exporters add keywords of their own. But to skip a damaged vertex would shift the numbers of all that follow.

@@ -7,7 +7,8 @@
 
 namespace example {
 
-constexpr float PI = 3.14159265358979f;
+// In radians. OPCODE has taken the name PI.
+constexpr float FULL_TURN = 6.28318530718f;
 
 // Laid out as OPCODE's Point is.
 struct Vec {

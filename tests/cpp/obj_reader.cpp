@@ -66,6 +66,7 @@ void encodings() {
 void statements() {
     CHECK(reads(VERTICES + "f 1 2 3 4"));
     CHECK(reads(FACES + VERTICES));
+    CHECK(reads("4 2\n" + VERTICES + FACES));
     CHECK(reads(VERTICES + "vt 0 0\nvn 0 0 1\nf 1/1 2/1 3/1\nf 1//1 3/1/1 4//\n"));
     CHECK(reads("v 0 0 0\nv 4 0 0\nv 4 2 0\nf -3 -2 -1\nv 0 2 1\nf -4/-1 -2/-1 -1/-1\n"));
     CHECK(reads("mtllib a b.mtl\no x\ng\ns off\nusemtl y\n" + VERTICES + "l 1 2\np 1\nvendor_tag 3\n" + FACES));
@@ -131,6 +132,7 @@ void broken_files() {
     CHECK(refuses("v 1 2 3 v 4 5 6\n", "a.obj:1: 'v' is not a number"));
     CHECK(refuses("v 1 nan 3\n", "a.obj:1: 'nan' is not a finite coordinate"));
     CHECK(refuses("v 1 1e999 3\n", "a.obj:1: '1e999' is not a finite coordinate"));
+    CHECK(refuses("1 2 3\n", "a.obj:1: '1' is not an OBJ keyword"));
     CHECK(refuses("v1 2 3\n", "a.obj:1: 'v1' is not an OBJ keyword"));
     CHECK(refuses(VERTICES + "f 1 2 3\n4\n", "a.obj:6: '4' is not an OBJ keyword"));
     CHECK(refuses(VERTICES + "f 1 2", "a.obj:5: a face needs 3 corners or more, but has 2"));
