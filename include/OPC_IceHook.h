@@ -54,6 +54,7 @@ using namespace Meshmerizer;
 #include "Ice/IceUtils.h"
 #include "Ice/IceContainer.h"
 #include "Ice/IcePairs.h"
+#include "Ice/IceRevisitedRadix.h"
 #include "Ice/IceRandom.h"
 
 #include "Ice/IceAxes.h"
@@ -67,6 +68,7 @@ using namespace Meshmerizer;
 #include "Ice/IceSegment.h"
 #include "Ice/IceTriangle.h"
 #include "Ice/IceIndexedTriangle.h"
+#include "Ice/IceTriList.h"
 #include "Ice/IceBoxTopology.h"
 #include "Ice/IceAABB.h"
 #include "Ice/IceOBB.h"

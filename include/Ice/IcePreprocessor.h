@@ -37,6 +37,9 @@
 #ifndef ICEMATHS_API
 #define ICEMATHS_API
 #endif
+#ifndef MESHMERIZER_API
+#define MESHMERIZER_API
+#endif
 
 #ifndef inline_
 #define inline_ inline

@@ -17,7 +17,7 @@ enum PartVal {
 };
 
 /// Three corners. Its front is the side from which they run counter-clockwise.
-class Triangle {
+class OPCODE_MAY_ALIAS Triangle {
 public:
     Triangle() {}
     Triangle(const Point& p0, const Point& p1, const Point& p2) : mVerts{p0, p1, p2} {}
