@@ -12,4 +12,8 @@
 #include "OPC_IceHook.h"
 #include "OPC_Detail.h"
 
+#include "OPC_BoxPruning.h"
+#include "OPC_SweepAndPrune.h"
+#include "OPC_DynamicTree.h"
+
 #endif

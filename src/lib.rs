@@ -1,5 +1,7 @@
 //! Fast, robust collision queries on triangle meshes.
 
+pub mod broadphase;
+
 mod error;
 mod geometry;
 mod memory;

@@ -7,7 +7,12 @@
 
 mod abort;
 mod allocator;
+mod box_pruning;
+mod dynamic_tree;
+mod dynamic_tree_pairs;
+mod dynamic_tree_queries;
 mod lists;
 mod pointers;
 mod shapes;
 mod status;
+mod sweep_and_prune;
