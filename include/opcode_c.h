@@ -22,11 +22,65 @@
 // The most boxes in one `opc_box_array`, and the most objects in a dynamic tree.
 #define OPC_MAX_OBJECTS 100000000
 
+// A setting: stop at the first contact.
+#define OPC_FLAG_FIRST_CONTACT 1
+
+// A setting: start from the cache's last answer.
+#define OPC_FLAG_TEMPORAL_COHERENCE 2
+
+// A result: something touches.
+#define OPC_FLAG_CONTACT 4
+
+// A result: the answer came from the cache.
+#define OPC_FLAG_TEMPORAL_HIT 8
+
+// A setting: pad a volume, for a caller that tests each triangle again itself.
+#define OPC_FLAG_NO_PRIMITIVE_TESTS 16
+
+// A result: there were more than `max_results`, and the rest were left out.
+#define OPC_FLAG_TRUNCATED 32
+
 // Every category bit. As a mask it finds every object, even one that has no bits.
 #define OPC_ALL_CATEGORIES 18446744073709551615ull
 
 // No triangle.
 #define OPC_INVALID_ID 4294967295
+
+// Three `uint32_t` indices to a triangle.
+#define OPC_INDEX_U32 0
+
+// Three `uint16_t` indices to a triangle.
+#define OPC_INDEX_U16 1
+
+// No indices: triangle t has vertices 3t, 3t + 1 and 3t + 2.
+#define OPC_INDEX_NONE 2
+
+// Three floats to a vertex.
+#define OPC_VERTEX_FLOAT 0
+
+// Three doubles to a vertex, which are rounded to floats as they are read.
+#define OPC_VERTEX_DOUBLE 1
+
+// A `vertex_count` for an array of unknown length. Indices are then trusted, and reading is slower.
+#define OPC_UNKNOWN_COUNT 4294967295
+
+// Splits the source tree along each box's longest axis.
+#define OPC_SPLIT_LARGEST_AXIS 1
+
+// Splits it along the axis on which the primitives' centres vary most.
+#define OPC_SPLIT_SPLATTER_POINTS 2
+
+// Splits it along the longest axis that separates anything.
+#define OPC_SPLIT_BEST_AXIS 4
+
+// Splits it along the axis that gives the most even halves.
+#define OPC_SPLIT_BALANCED 8
+
+// Splits it in the middle of each list, whatever the positions.
+#define OPC_SPLIT_FIFTY 16
+
+// Splits it at the mean of the primitives, and not at the centre of their box.
+#define OPC_SPLIT_GEOM_CENTER 32
 
 // A tree of boxes that come, move and go. It answers queries, and tells which boxes overlap.
 //
@@ -35,11 +89,17 @@
 // read and query the tree. It is refused if it tries to change it, and must not destroy it.
 typedef struct opc_dynamic_tree opc_dynamic_tree;
 
+// A tree over a mesh's triangles, and a copy of the mesh's description.
+typedef struct opc_model opc_model;
+
 // A set of unordered pairs of the numbers below some count.
 typedef struct opc_pair_set opc_pair_set;
 
 // The overlapping pairs among a fixed number of moving boxes.
 typedef struct opc_sweep_and_prune opc_sweep_and_prune;
+
+// Threads for building models and for batches of queries. Results never depend on them.
+typedef struct opc_threads opc_threads;
 
 // What the C++ classes call when memory runs out. It may throw.
 typedef void (*opc_abort_handler)(void);
@@ -95,6 +155,52 @@ typedef struct opc_pair_list {
     size_t count;
     size_t capacity;
 } opc_pair_list;
+
+// Writes a triangle's three corners and returns true, or returns false to cancel the call that asked.
+//
+// It is only called on the thread that made that call, and must not throw.
+typedef bool (*opc_mesh_callback)(uint32_t triangle, struct opc_point *corners, void *user_data);
+
+// Where a mesh's triangles are: OPCODE's MeshInterface. The arrays stay the caller's, and queries read them.
+//
+// A triangle with a NaN or infinite corner touches nothing.
+typedef struct opc_mesh {
+    uint32_t triangle_count;
+    uint32_t vertex_count;
+    const void *triangles;
+    const void *vertices;
+    // Bytes from one triangle to the next.
+    uint32_t triangle_stride;
+    // Bytes from one vertex to the next.
+    uint32_t vertex_stride;
+    // An `OPC_INDEX_` value.
+    uint32_t index_format;
+    // An `OPC_VERTEX_` value.
+    uint32_t vertex_format;
+    // If it is not null, this is used instead of the arrays.
+    opc_mesh_callback callback;
+    void *user_data;
+    size_t reserved[2];
+} opc_mesh;
+
+// The settings that every collider has, and the results of its last query. A query that fails finds nothing.
+//
+// It is all that the volume queries need, and is the `base` of the other colliders. Each thread needs its own.
+typedef struct opc_collider {
+    // `OPC_FLAG_` values.
+    uint32_t flags;
+    // A setting: the most hits, triangles or pairs to return.
+    uint32_t max_results;
+    // A setting: the triangles to read instead of the model's own, or null.
+    const struct opc_mesh *mesh;
+    // A result: the number of hits, triangles or pairs.
+    uint32_t results;
+    // A result: the number of boxes, or pairs of boxes, tested.
+    uint32_t box_tests;
+    // A result: the number of triangles, or pairs of triangles, tested.
+    uint32_t triangle_tests;
+    uint32_t reserved[7];
+} opc_collider;
 
 // How a dynamic tree pads its boxes, and which boxes its pairs are of.
 typedef struct opc_dynamic_tree_settings {
@@ -214,6 +320,63 @@ typedef struct opc_id_list {
     size_t capacity;
 } opc_id_list;
 
+// Is told the share of a build that is done, from 0 to 1, and returns false to cancel it. It must not throw.
+//
+// With threads it may be called from any of them, but never from two at once.
+typedef bool (*opc_progress_callback)(float done, void *user_data);
+
+// How to build a model: OPCODE's OPCODECREATE. None of the options changes what touches what.
+typedef struct opc_create {
+    struct opc_mesh mesh;
+    // `OPC_SPLIT_` flags, for the source tree. The tree that queries use is always built by surface area.
+    uint32_t rules;
+    // The classic tree has no nodes for its leaves.
+    bool no_leaf;
+    // Puts memory before speed, and gives the classic tree 16-bit boxes.
+    bool quantized;
+    // The model keeps OPCODE's source tree.
+    bool keep_original;
+    // The model copies its triangles, for 36 bytes each. Queries are faster, and the mesh may be freed.
+    bool packed;
+    // The threads to build on, or null for the caller's own.
+    const struct opc_threads *threads;
+    // May be null.
+    opc_progress_callback progress;
+    void *progress_user_data;
+    size_t reserved[6];
+} opc_create;
+
+// Where a ray meets a triangle: OPCODE's CollisionFace. The point is `(1 - u - v) a + u b + v c` of its corners.
+typedef struct opc_hit {
+    uint32_t triangle;
+    // How far along the ray, in units of its direction.
+    float distance;
+    float u;
+    float v;
+} opc_hit;
+
+// A growable list of hits. See `opc_id_list`.
+typedef struct opc_hit_list {
+    struct opc_hit *data;
+    size_t count;
+    size_t capacity;
+} opc_hit_list;
+
+// Is shown a hit, and returns true, or false to cancel the query. It must not throw.
+typedef bool (*opc_hit_callback)(const struct opc_hit *hit, void *user_data);
+
+// The settings of ray queries, and the results of the last one. It owns nothing.
+typedef struct opc_ray_collider {
+    struct opc_collider base;
+    bool closest_hit;
+    bool culling;
+    float max_dist;
+    struct opc_hit_list *destination;
+    opc_hit_callback hit_callback;
+    void *user_data;
+    size_t reserved[4];
+} opc_ray_collider;
+
 // A rotation and a translation, for row vectors: rows 0 to 2 are the axes, and row 3 is the position.
 //
 // In memory that is also an OpenGL matrix. The last column is ignored. A null pointer to one is the identity.
@@ -221,12 +384,64 @@ typedef struct opc_matrix {
     float m[4][4];
 } opc_matrix;
 
+// An instruction set: one of the `OPC_SIMD_` values. All give the same answers, in the same order.
+typedef uint32_t opc_simd_level;
+
+// The settings of queries between two meshes, and the results of the last one: OPCODE's AABBTreeCollider. It owns
+// nothing.
+typedef struct opc_tree_collider {
+    // Its `mesh` is for the first model.
+    struct opc_collider base;
+    // A setting: the triangles to read instead of the second model's own, or null.
+    const struct opc_mesh *mesh1;
+    size_t reserved[4];
+} opc_tree_collider;
+
+// What a cache remembers about its list. It holds no pointer.
+typedef struct opc_cache_state {
+    // A setting, 1.1 at first: with temporal coherence, this multiplies the extents of a box, and the squared radius of
+    // a sphere or a capsule.
+    float fat_coeff;
+    // The enlarged volume, in the model's frame: the fields of an `opc_sphere`, `opc_capsule`, `opc_bounds` or `opc_obb`.
+    // Read only.
+    float fat_volume[15];
+    uint32_t kind;
+    uint32_t count;
+    // Not 0 if `fat_volume` is in use. Setting it to 0 makes the next query search again.
+    uint64_t revision;
+    uint64_t reserved[2];
+} opc_cache_state;
+
+// The triangles that a volume touched. With temporal coherence, keep one for each couple of volume and model.
+//
+// It never loses a contact: it notices another model, a refit, and a volume that has grown. It may be moved with
+// `memcpy`.
+typedef struct opc_volume_cache {
+    struct opc_cache_state state;
+    struct opc_id_list touched;
+} opc_volume_cache;
+
 // A box in any attitude, by its middle, its half sizes and its unit axes.
 typedef struct opc_obb {
     struct opc_point center;
     struct opc_point extents;
     struct opc_point axes[3];
 } opc_obb;
+
+// Whatever the compiler's target offers, on processors other than x86 and 64-bit ARM.
+#define OPC_SIMD_PORTABLE 1
+
+// Every x86-64 processor.
+#define OPC_SIMD_SSE2 2
+
+// Haswell, Zen and later.
+#define OPC_SIMD_AVX2 3
+
+// Ice Lake, Zen 4 and later.
+#define OPC_SIMD_AVX512 4
+
+// Every 64-bit ARM processor.
+#define OPC_SIMD_NEON 5
 
 // The call ran.
 #define OPC_OK 0
@@ -288,6 +503,28 @@ opc_status opc_box_pruning_brute_force(const struct opc_box_array *first,
                                        size_t max_pairs,
                                        struct opc_pair_list *pairs,
                                        bool *truncated);
+
+// Sets OPCODE's defaults: all contacts, no temporal coherence, and primitive tests.
+void opc_collider_init(struct opc_collider *collider);
+
+// Whether to stop at the first contact.
+void opc_collider_set_first_contact(struct opc_collider *collider, bool on);
+
+// Whether to start from the cache's last answer.
+//
+// For the first contact, the last triangle or pair is tried first. For all of a volume's contacts, the answer is that
+// of a slightly larger volume, and stands for as long as the volume stays inside that one.
+void opc_collider_set_temporal_coherence(struct opc_collider *collider, bool on);
+
+// Turn this off if you test each triangle again yourself. A volume is then padded by a few float steps of the largest
+// coordinate, so that a test in doubles loses nothing. Rays and mesh pairs ignore it.
+void opc_collider_set_primitive_tests(struct opc_collider *collider, bool on);
+
+// The most hits, triangles or pairs to return. `OPC_FLAG_TRUNCATED` then tells whether there were more.
+void opc_collider_set_max_results(struct opc_collider *collider, uint32_t max_results);
+
+// Whether the last query found anything. False for null.
+bool opc_collider_get_contact_status(const struct opc_collider *collider);
 
 // Sets the defaults. Does nothing for null.
 void opc_dynamic_tree_settings_init(struct opc_dynamic_tree_settings *settings);
@@ -433,6 +670,91 @@ void opc_id_list_free(struct opc_id_list *list);
 // Frees the list's memory, and leaves it empty and usable.
 void opc_pair_list_free(struct opc_pair_list *list);
 
+// Describes packed arrays: three `uint32_t` to a triangle, and three floats to a vertex. For any other layout, or a
+// callback, change the fields afterwards. The arrays may be null until the mesh is used.
+void opc_mesh_init(struct opc_mesh *mesh,
+                   const void *triangles,
+                   uint32_t triangle_count,
+                   const void *vertices,
+                   uint32_t vertex_count);
+
+// Checks the description and every index, as building a model does.
+opc_status opc_mesh_validate(const struct opc_mesh *mesh);
+
+// Sets OPCODE's defaults, which are no-leaf and quantized, and copies the mesh's description unless that is null.
+void opc_create_init(struct opc_create *create, const struct opc_mesh *mesh);
+
+// Builds a model. The mesh's arrays must outlive its queries, unless it is packed.
+//
+// On failure `*model` is null, which every query refuses safely.
+opc_status opc_model_build(const struct opc_create *settings, struct opc_model **model);
+
+// Makes an independent copy of a model, on the same mesh, for the caller to destroy.
+opc_status opc_model_clone(const struct opc_model *model, struct opc_model **copy);
+
+// Frees a model. It does not touch the mesh, which may already be gone.
+void opc_model_destroy(struct opc_model *model);
+
+// Points a model at another copy of its mesh, which must have as many triangles. Refit it if any vertex differs.
+opc_status opc_model_set_mesh(struct opc_model *model, const struct opc_mesh *mesh);
+
+// Fits the tree to the mesh's present vertices. No query may be running on the model.
+//
+// If a callback cancels it, the model stays safe to use, and a later refit makes it right.
+opc_status opc_model_refit(struct opc_model *model);
+
+// Checks that every triangle is inside its boxes, and names one that is not. This finds a missed refit.
+opc_status opc_model_validate(const struct opc_model *model);
+
+// The tight box around the mesh, as it was when last built or refitted. It is inverted if no triangle is finite.
+opc_status opc_model_get_bounds(const struct opc_model *model, struct opc_bounds *bounds);
+
+// The number of triangles, or 0 for null.
+uint32_t opc_model_get_triangle_count(const struct opc_model *model);
+
+// The memory that the model holds, or 0 for null.
+size_t opc_model_get_used_bytes(const struct opc_model *model);
+
+// Frees the list's memory, and leaves it empty and usable.
+void opc_hit_list_free(struct opc_hit_list *list);
+
+// Sets OPCODE's defaults: all hits, culling, no maximum distance, and neither a destination nor a callback.
+void opc_ray_collider_init(struct opc_ray_collider *collider);
+
+// Whether to report only the nearest hit. First contact overrides it.
+void opc_ray_collider_set_closest_hit(struct opc_ray_collider *collider, bool on);
+
+// Whether to ignore triangles that look clockwise.
+void opc_ray_collider_set_culling(struct opc_ray_collider *collider, bool on);
+
+// Makes the ray a segment. A hit at exactly this distance is left out.
+void opc_ray_collider_set_max_dist(struct opc_ray_collider *collider, float max_dist);
+
+// The caller's list, which each query empties and fills, or null. The collider keeps the pointer.
+void opc_ray_collider_set_destination(struct opc_ray_collider *collider, struct opc_hit_list *hits);
+
+// A function that is shown each hit, with or without a destination, or null. The collider keeps `user_data`.
+void opc_ray_collider_set_hit_callback(struct opc_ray_collider *collider, opc_hit_callback callback, void *user_data);
+
+// Casts a ray in world space. Hits are unsorted, and one on an edge is reported for each triangle there.
+//
+// `world` places the model, and may be null. So may `cache`: with first contact and temporal coherence, the triangle
+// in it is tried first, and the one that is hit is stored there. Any number will do to begin with.
+opc_status opc_ray_collide(struct opc_ray_collider *collider,
+                           const struct opc_ray *ray,
+                           const struct opc_model *model,
+                           const struct opc_matrix *world,
+                           uint32_t *cache);
+
+// The level in use: the best that the processor has, unless the environment variable `OPCODE_SIMD` names another.
+opc_simd_level opc_get_simd_level(void);
+
+// Makes every thread use this level, for tests and benchmarks. Fails if the processor lacks it.
+opc_status opc_set_simd_level(opc_simd_level level);
+
+// The level's name, such as "avx2", or "unknown". The text is static.
+const char *opc_simd_level_name(opc_simd_level level);
+
 // Explains the latest failure on this thread, or is empty if there was none. Never null.
 //
 // The text belongs to the library, and lasts until this thread's next failure.
@@ -466,6 +788,75 @@ opc_status opc_pair_set_remove(struct opc_pair_set *set, uint32_t id0, uint32_t 
 
 // Appends the pairs in sorted order, each with its lower number first. On failure the list is unchanged.
 opc_status opc_pair_set_pairs(const struct opc_pair_set *set, struct opc_pair_list *pairs);
+
+// Starts `count` threads, or one for each core if that is 0. The library starts no others.
+opc_status opc_threads_create(uint32_t count, struct opc_threads **threads);
+
+// Ends the threads. No call may still be using them.
+void opc_threads_destroy(struct opc_threads *threads);
+
+// Sets OPCODE's defaults: all contacts, and no temporal coherence.
+void opc_tree_collider_init(struct opc_tree_collider *collider);
+
+// Replaces the contents of `pairs` with the triangles that touch: `id0` of `model0`, and `id1` of `model1`.
+//
+// The models may be of any kinds, or the same one. The matrices place them, and may be null. So may `cache`: with first
+// contact and temporal coherence, the pair in it is tried first, and the one that is found is stored there. Any pair
+// will do to begin with.
+opc_status opc_tree_collide(struct opc_tree_collider *collider,
+                            const struct opc_model *model0,
+                            const struct opc_model *model1,
+                            const struct opc_matrix *world0,
+                            const struct opc_matrix *world1,
+                            struct opc_pair *cache,
+                            struct opc_pair_list *pairs);
+
+// Makes a cache empty. It owns no memory until a query fills it.
+void opc_volume_cache_init(struct opc_volume_cache *cache);
+
+// Frees the cache's memory, and leaves it empty and usable.
+void opc_volume_cache_free(struct opc_volume_cache *cache);
+
+// Leaves the triangles that a sphere touches in `cache->touched`. The matrices place the two, and may be null.
+opc_status opc_sphere_collide(struct opc_collider *collider,
+                              struct opc_volume_cache *cache,
+                              const struct opc_sphere *sphere,
+                              const struct opc_model *model,
+                              const struct opc_matrix *sphere_world,
+                              const struct opc_matrix *model_world);
+
+// Leaves the triangles that a box along the world's axes touches in `cache->touched`. The matrix may be null.
+opc_status opc_aabb_collide(struct opc_collider *collider,
+                            struct opc_volume_cache *cache,
+                            const struct opc_aabb *aabb,
+                            const struct opc_model *model,
+                            const struct opc_matrix *model_world);
+
+// Leaves the triangles that a box touches in `cache->touched`. The matrices place the two, and may be null.
+opc_status opc_obb_collide(struct opc_collider *collider,
+                           struct opc_volume_cache *cache,
+                           const struct opc_obb *obb,
+                           const struct opc_model *model,
+                           const struct opc_matrix *obb_world,
+                           const struct opc_matrix *model_world);
+
+// Leaves the triangles that a capsule touches in `cache->touched`: OPCODE's LSSCollider. The matrices place the two,
+// and may be null.
+opc_status opc_capsule_collide(struct opc_collider *collider,
+                               struct opc_volume_cache *cache,
+                               const struct opc_capsule *capsule,
+                               const struct opc_model *model,
+                               const struct opc_matrix *capsule_world,
+                               const struct opc_matrix *model_world);
+
+// Leaves in `cache->touched` the triangles that no one plane excludes by itself. The planes are in world space, and
+// there may be any number of them. The matrix may be null.
+opc_status opc_planes_collide(struct opc_collider *collider,
+                              struct opc_volume_cache *cache,
+                              const struct opc_plane *planes,
+                              size_t plane_count,
+                              const struct opc_model *model,
+                              const struct opc_matrix *model_world);
 
 #ifdef __cplusplus
 }  // extern "C"

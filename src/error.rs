@@ -61,6 +61,9 @@ pub enum Error {
 }
 
 impl Error {
+    /// The reason that marks an invalid argument as a null pointer.
+    pub(crate) const IS_NULL: &'static str = "is null";
+
     /// Succeeds if `holds`, and otherwise says that `what` is invalid, and `why`.
     #[inline(always)]
     pub(crate) fn unless(holds: bool, what: &'static str, why: &'static str) -> Result<()> {
@@ -97,3 +100,40 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// Why a search ends before it has seen everything. It is one byte, so that hot loops return it in a register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stop {
+    /// It has found all that was asked for.
+    Satisfied,
+    OutOfMemory,
+    Cancelled,
+}
+
+/// Whether a search goes on.
+pub(crate) type Flow = Result<(), Stop>;
+
+impl Stop {
+    /// What a search's outcome means to its caller.
+    #[inline(always)]
+    pub(crate) fn settle(flow: Flow) -> Result<()> {
+        match flow {
+            Ok(()) | Err(Self::Satisfied) => Ok(()),
+            Err(failure) => Err(failure.into()),
+        }
+    }
+}
+
+impl From<Error> for Stop {
+    #[inline(always)]
+    fn from(error: Error) -> Self {
+        if matches!(error, Error::OutOfMemory) { Self::OutOfMemory } else { Self::Cancelled }
+    }
+}
+
+impl From<Stop> for Error {
+    #[inline(always)]
+    fn from(stop: Stop) -> Self {
+        if stop == Stop::OutOfMemory { Self::OutOfMemory } else { Self::Cancelled }
+    }
+}

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use super::lists::opc_pair_list;
 use super::pointers::{Mirror, array, required};
 use super::shapes::{opc_aabb, opc_bounds};
-use super::status::{IS_NULL, guard, opc_status};
+use super::status::{guard, opc_status};
 use crate::broadphase::{self, Listing, MAX_OBJECTS};
 use crate::{Aabb, Error, List, Result};
 
@@ -46,7 +46,11 @@ impl Boxes<'_> {
         let pointers = unsafe { array(pointers.cast::<Option<&opc_aabb>>(), count, "the array of pointers") }?;
         let mut gathered = List::with_capacity(count)?;
         for (index, pointer) in pointers.iter().enumerate() {
-            gathered.push(corners(pointer.ok_or(Error::InvalidElement { what: "box", index, why: IS_NULL })?))?;
+            gathered.push(corners(pointer.ok_or(Error::InvalidElement {
+                what: "box",
+                index,
+                why: Error::IS_NULL,
+            })?))?;
         }
         Ok(Self::Gathered(gathered))
     }

@@ -5,6 +5,7 @@ use super::status::{guard, opc_status};
 use crate::List;
 
 /// No triangle.
+#[allow(dead_code)]
 pub const OPC_INVALID_ID: u32 = 0xffff_ffff;
 
 /// A growable list of 32-bit numbers.

@@ -4,13 +4,13 @@
 
 use std::slice;
 
-use super::status::IS_NULL;
+use crate::memory::Boxed;
 use crate::{Error, Result};
 
 /// Refuses a null pointer by name.
 #[inline(always)]
 pub(super) fn required<T>(pointer: Option<T>, what: &'static str) -> Result<T> {
-    pointer.ok_or_else(|| Error::invalid(what, IS_NULL))
+    pointer.ok_or_else(|| Error::invalid(what, Error::IS_NULL))
 }
 
 /// The caller's array, which may be null if it is empty.
@@ -43,7 +43,7 @@ pub(super) unsafe fn array_mut<'a, T>(first: *mut T, count: usize, what: &'stati
 
 #[inline(always)]
 fn check_array<T>(first: *const T, count: usize, what: &'static str) -> Result<()> {
-    Error::unless(!first.is_null(), what, IS_NULL)?;
+    Error::unless(!first.is_null(), what, Error::IS_NULL)?;
     Error::unless(count <= isize::MAX as usize / size_of::<T>(), what, "is larger than memory")
 }
 
@@ -79,6 +79,7 @@ pub(super) unsafe trait Mirror: Sized {
     }
 
     #[inline(always)]
+    #[allow(dead_code)]
     fn native_slice_mut(mirrors: &mut [Self]) -> &mut [Self::Native] {
         // SAFETY: the layouts are the same.
         unsafe { slice::from_raw_parts_mut(mirrors.as_mut_ptr().cast(), mirrors.len()) }
@@ -96,3 +97,33 @@ macro_rules! mirror {
     };
 }
 pub(super) use mirror;
+
+/// Makes an object for the caller to own. If that fails, the caller's pointer is set to null.
+pub(super) fn create<T>(out: Option<&mut *mut T>, make: impl FnOnce() -> Result<T>) -> Result<()> {
+    let out = required(out, "the pointer to the result")?;
+    *out = std::ptr::null_mut();
+    *out = Boxed::new(make()?)?.into_raw();
+    Ok(())
+}
+
+/// Frees what [`create`] made, unless the pointer is null.
+///
+/// # Safety
+/// The pointer must not be used again.
+pub(super) unsafe fn destroy<T>(object: *mut T) {
+    // SAFETY: `create` made it with `Boxed`, and the caller gives it up.
+    drop(unsafe { Boxed::from_raw(object) });
+}
+
+/// A pointer of the caller's that is only handed back to its callbacks, on whichever thread their rules allow.
+#[derive(Clone, Copy)]
+pub(super) struct UserData(pub *mut std::ffi::c_void);
+
+// SAFETY: the library never reads through it.
+unsafe impl Sync for UserData {}
+
+impl UserData {
+    pub fn get(&self) -> *mut std::ffi::c_void {
+        self.0
+    }
+}

@@ -1,8 +1,8 @@
 //! Points, matrices and shapes. Their layouts are those of OPCODE's classes, and will never change.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3, Vec3A};
 
-use super::pointers::mirror;
+use super::pointers::{Mirror, mirror};
 use crate::{Aabb, Capsule, Obb, Plane, Ray, Sphere};
 
 /// A point or a direction.
@@ -87,3 +87,18 @@ pub struct opc_plane {
     pub offset: f32,
 }
 mirror!(opc_plane, Plane);
+
+impl opc_matrix {
+    #[inline(always)]
+    pub(super) fn to_pose(self) -> Affine3A {
+        let [x, y, z, position] = self.m.map(|row| Vec3A::from_vec4(row.into()));
+        Affine3A::from_cols(x, y, z, position)
+    }
+}
+
+impl opc_aabb {
+    #[inline(always)]
+    pub(super) fn to_bounds(self) -> Aabb {
+        Aabb::from_center_extents(*self.center.native(), *self.extents.native())
+    }
+}

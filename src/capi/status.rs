@@ -29,9 +29,6 @@ pub const OPC_ERROR_CANCELLED: opc_status = 7;
 /// A fault in the library. Please report it.
 pub const OPC_ERROR_INTERNAL: opc_status = 8;
 
-/// The reason that marks an [`Error::Invalid`] as a null pointer.
-pub(super) const IS_NULL: &str = "is null";
-
 const MESSAGE_BYTES: usize = 256;
 
 thread_local! {
@@ -64,7 +61,9 @@ pub(super) fn guard(body: impl FnOnce() -> Result<()>) -> opc_status {
 fn refuse(error: Error) -> opc_status {
     remember(&error);
     match error {
-        Error::Invalid { why: IS_NULL, .. } | Error::InvalidElement { why: IS_NULL, .. } => OPC_ERROR_NULL,
+        Error::Invalid { why: Error::IS_NULL, .. } | Error::InvalidElement { why: Error::IS_NULL, .. } => {
+            OPC_ERROR_NULL
+        }
         Error::Invalid { .. } | Error::InvalidElement { .. } | Error::WrongCount { .. } => OPC_ERROR_INVALID,
         Error::IndexOutOfRange { .. } => OPC_ERROR_INDEX,
         Error::TooMany { .. } => OPC_ERROR_LIMIT,

@@ -1,8 +1,31 @@
 //! Shapes, and their tests against boxes and triangles.
+//!
+//! Boxes are tested in floats, eight at a time, and only ever err towards an overlap: stored boxes are padded by a few
+//! float steps of their own coordinates, and each query by a few of its own. Triangles are tested in doubles, in which
+//! products of floats neither overflow nor underflow, and slivers keep their normals. So no tolerance is absolute.
 
 mod aabb;
+mod batch;
+mod box_triangle;
+mod point_triangle;
+mod pose;
+mod probes;
+mod ray_triangle;
+mod segment_triangle;
 mod shapes;
+mod triangle_triangle;
 
 pub use aabb::Aabb;
+pub(crate) use batch::{Batch, Boxes, Triangle, each_part};
+pub(crate) use pose::Pose;
+pub(crate) use probes::{AabbProbe, CapsuleProbe, ObbProbe, PlanesProbe, Probe, SphereProbe};
+pub(crate) use ray_triangle::{Crossing, cross_triangle};
 pub use shapes::{Capsule, MAX_COORDINATE, Obb, Plane, Ray, Sphere};
 pub(crate) use shapes::{check_position, check_size};
+pub(crate) use triangle_triangle::triangles_touch;
+
+/// Bounds the rounding of a short calculation in floats, as a share of its largest input.
+pub(crate) const FLOAT_SLACK: f32 = 8.0 * f32::EPSILON;
+
+/// The same in doubles. A gap this small counts as touching, so that rounding cannot lose an exact contact.
+pub(crate) const DOUBLE_SLACK: f64 = 64.0 * f64::EPSILON;

@@ -1,12 +1,12 @@
 //! The shapes that queries are made with. Each can check itself, and be moved between frames.
 
-use glam::{Mat3, Vec3};
+use glam::{Mat3, Vec3, Vec3A};
 
 use super::Aabb;
 use crate::{Error, Result};
 
-/// The farthest from the origin that a query or a pose may be, along any axis.
-pub const MAX_COORDINATE: f32 = 1e24;
+/// The farthest from the origin that a query or a pose may be, along any axis. Squared distances then fit a float.
+pub const MAX_COORDINATE: f32 = 1e18;
 
 /// The points `origin + t * direction` for t of 0 or more.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,11 +62,15 @@ pub struct Plane {
     pub offset: f32,
 }
 
+#[inline(always)]
+fn is_in_range(vector: Vec3) -> bool {
+    Vec3A::from(vector).abs().cmple(Vec3A::splat(MAX_COORDINATE)).all()
+}
+
 /// Refuses a position that is NaN or out of range.
 #[inline(always)]
 pub(crate) fn check_position(position: Vec3, what: &'static str) -> Result<()> {
-    let in_range = position.abs().cmple(Vec3::splat(MAX_COORDINATE)).all();
-    Error::unless(in_range, what, "is NaN, or farther than 1e24 from the origin")
+    Error::unless(is_in_range(position), what, "is NaN, or farther than 1e18 from the origin")
 }
 
 /// Refuses a size that is NaN or negative. An infinite one is allowed.
@@ -132,6 +136,11 @@ impl Plane {
     #[inline]
     pub const fn new(normal: Vec3, offset: f32) -> Self {
         Self { normal, offset }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_usable(&self) -> bool {
+        is_in_range(self.normal) && !self.offset.is_nan()
     }
 }
 

@@ -64,7 +64,22 @@ pub(super) fn allocate(layout: Layout) -> Result<NonNull<u8>> {
     unsafe {
         let block = bytes.add(unaligned.next_multiple_of(layout.align()) - bytes.addr().get());
         block.cast::<Receipt>().sub(1).write_unaligned(Receipt { allocator, start });
+        advise_huge_pages(block, layout.size());
         Ok(block)
+    }
+}
+
+/// Asks Linux for huge pages inside a large block. They make a large tree quicker both to build and to search.
+fn advise_huge_pages(block: NonNull<u8>, size: usize) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let skipped = block.addr().get().wrapping_neg() % HUGE_PAGE;
+    let length = size.saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    if length > 0 {
+        #[cfg(target_os = "linux")]
+        // SAFETY: the range is inside the block, and this advice changes none of its contents.
+        unsafe {
+            libc::madvise(block.add(skipped).as_ptr().cast(), length, libc::MADV_HUGEPAGE);
+        }
     }
 }
 

@@ -1,0 +1,85 @@
+// What all colliders share.
+
+#ifndef OPCODE_H
+#include "Opcode.h"
+#elif !defined(OPCODE_COLLIDER_H)
+#define OPCODE_COLLIDER_H
+
+namespace Opcode {
+
+enum CollisionFlag {
+    OPC_FIRST_CONTACT = OPC_FLAG_FIRST_CONTACT,
+    OPC_TEMPORAL_COHERENCE = OPC_FLAG_TEMPORAL_COHERENCE,
+    OPC_CONTACT = OPC_FLAG_CONTACT,
+    OPC_TEMPORAL_HIT = OPC_FLAG_TEMPORAL_HIT,
+    OPC_NO_PRIMITIVE_TESTS = OPC_FLAG_NO_PRIMITIVE_TESTS,
+    OPC_CONTACT_FOUND = OPC_FIRST_CONTACT | OPC_CONTACT,
+    OPC_TEMPORAL_CONTACT = OPC_TEMPORAL_HIT | OPC_CONTACT,
+    OPC_FORCE_DWORD = 0x7fffffff
+};
+
+/// Holds settings, and the results of the last query. Each thread needs its own.
+///
+/// Collide returns whether the query ran, and opc_last_error() says why not. GetContactStatus tells what it found.
+class Collider {
+public:
+    Collider() : mNative() { opc_collider_init(&mNative.base); }
+    Collider(const Collider&) = default;
+    Collider& operator=(const Collider&) = default;
+    virtual ~Collider() {}
+
+    BOOL GetContactStatus() const { return Flags(OPC_CONTACT); }
+    BOOL FirstContactEnabled() const { return Flags(OPC_FIRST_CONTACT); }
+    BOOL TemporalCoherenceEnabled() const { return Flags(OPC_TEMPORAL_COHERENCE); }
+    BOOL ContactFound() const { return Flags(OPC_CONTACT_FOUND) == OPC_CONTACT_FOUND; }
+    BOOL TemporalHit() const { return Flags(OPC_TEMPORAL_HIT); }
+    BOOL SkipPrimitiveTests() const { return Flags(OPC_NO_PRIMITIVE_TESTS); }
+
+    /// Whether to stop at the first contact.
+    void SetFirstContact(bool flag) { SetFlag(OPC_FIRST_CONTACT, flag); }
+
+    /// Whether to start from the cache's last answer.
+    void SetTemporalCoherence(bool flag) { SetFlag(OPC_TEMPORAL_COHERENCE, flag); }
+
+    /// Turn this off if you test each triangle again yourself. A volume is then padded by a few float steps.
+    void SetPrimitiveTests(bool flag) { SetFlag(OPC_NO_PRIMITIVE_TESTS, !flag); }
+
+    /// Not in OPCODE: the most hits, triangles or pairs to return, and whether the last query had more.
+    void SetMaxResults(udword max_results) { mNative.base.max_results = max_results; }
+    BOOL Truncated() const { return Flags(OPC_FLAG_TRUNCATED); }
+
+    /// Null, or advice about settings that do not go together. Queries run all the same.
+    virtual const char* ValidateSettings() = 0;
+
+protected:
+    BOOL Flags(udword mask) const { return static_cast<BOOL>(mNative.base.flags & mask); }
+    void SetFlag(udword flag, bool on) { mNative.base.flags = on ? mNative.base.flags | flag : mNative.base.flags & ~flag; }
+
+    /// The advice of the colliders that have no cache for all contacts.
+    const char* ValidateCoherence() const {
+        return TemporalCoherenceEnabled() && !FirstContactEnabled() ? "Temporal coherence needs first contact." : nullptr;
+    }
+
+    /// Calls `query(model)` with `mesh` pointing at the model's present triangles. Without any, the model is
+    /// null, and the library refuses it.
+    template <class Query>
+    static opc_status WithModel(const BaseModel* model, const opc_mesh*& mesh, Detail::ExceptionCarrier& carrier, Query query) {
+        if (!model || !model->GetMeshInterface()) return mesh = nullptr, query(nullptr);
+        const Detail::MeshReading reading(*model->GetMeshInterface(), carrier);
+        mesh = reading.Get();
+        const opc_status status = query(model->Native());
+        mesh = nullptr;
+        return status;
+    }
+
+    /// Each begins with `base`.
+    union {
+        opc_collider base;
+        opc_ray_collider ray;
+        opc_tree_collider tree;
+    } mNative;
+};
+
+}  // namespace Opcode
+
+#endif

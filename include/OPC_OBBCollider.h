@@ -1,0 +1,43 @@
+// An oriented box against a model.
+
+#ifndef OPCODE_H
+#include "Opcode.h"
+#elif !defined(OPCODE_OBB_COLLIDER_H)
+#define OPCODE_OBB_COLLIDER_H
+
+namespace Opcode {
+
+/// With temporal coherence, the answer is that of a fat box, and stands while the box stays inside that one.
+struct OBBCache : VolumeCache {
+    OBBCache() : FatCoeff(1.1f) {
+        FatBox.mCenter = FatBox.mExtents.Zero();
+        FatBox.mRot.Identity();
+    }
+
+    OBB FatBox;      ///< In the model's frame.
+    float FatCoeff;  ///< Multiplies the extents.
+};
+
+/// Finds the triangles that an oriented box touches.
+class OBBCollider : public VolumeCollider {
+public:
+    /// The matrices place the box and the model.
+    bool Collide(OBBCache& cache, const OBB& box, const Model& model, const Matrix4x4* worldb = nullptr,
+                 const Matrix4x4* worldm = nullptr) {
+        cache.mState.fat_coeff = cache.FatCoeff;
+        const bool ran = Run(cache, model, [&](opc_collider* collider, opc_volume_cache* list, const opc_model* native) {
+            return opc_obb_collide(collider, list, Detail::AsC(&box), native, Detail::AsC(worldb), Detail::AsC(worldm));
+        });
+        if (const float* fat = NewFatVolume(cache)) {
+            memcpy(static_cast<void*>(&cache.FatBox), fat, sizeof(OBB));
+        }
+        return ran;
+    }
+
+    /// Ignored: it never changed an answer.
+    void SetFullBoxBoxTest(bool) {}
+};
+
+}  // namespace Opcode
+
+#endif

@@ -1,0 +1,39 @@
+// A sphere against a model.
+
+#ifndef OPCODE_H
+#include "Opcode.h"
+#elif !defined(OPCODE_SPHERE_COLLIDER_H)
+#define OPCODE_SPHERE_COLLIDER_H
+
+namespace Opcode {
+
+/// With temporal coherence, the answer is that of a fat sphere, and stands while the sphere stays inside that one.
+struct SphereCache : VolumeCache {
+    SphereCache() : Center(0.0f, 0.0f, 0.0f), FatRadius2(0.0f), FatCoeff(1.1f) {}
+
+    Point Center;      ///< Of the fat sphere, in the model's frame.
+    float FatRadius2;  ///< Its squared radius.
+    float FatCoeff;    ///< Multiplies the squared radius.
+};
+
+/// Finds the triangles that a sphere touches.
+class SphereCollider : public VolumeCollider {
+public:
+    /// The matrices place the sphere and the model.
+    bool Collide(SphereCache& cache, const Sphere& sphere, const Model& model, const Matrix4x4* worlds = nullptr,
+                 const Matrix4x4* worldm = nullptr) {
+        cache.mState.fat_coeff = cache.FatCoeff;
+        const bool ran = Run(cache, model, [&](opc_collider* collider, opc_volume_cache* list, const opc_model* native) {
+            return opc_sphere_collide(collider, list, Detail::AsC(&sphere), native, Detail::AsC(worlds), Detail::AsC(worldm));
+        });
+        if (const float* fat = NewFatVolume(cache)) {
+            cache.Center.Set(fat);
+            cache.FatRadius2 = fat[3] * fat[3];
+        }
+        return ran;
+    }
+};
+
+}  // namespace Opcode
+
+#endif

@@ -1,0 +1,129 @@
+//! Choosing where to split a sorted set of primitives.
+//!
+//! A side costs its area times the leaves that it needs. The first candidates are up to 15 evenly spaced positions on
+//! each axis, all multiples of a leaf's size, so leaves come out full. Then the search closes in on the best of them,
+//! in case a gap between objects makes a part-filled leaf worth its memory.
+
+use std::ops::Range;
+
+use super::{Bounds, Packing};
+use crate::simd::WIDTH;
+
+const CHUNKS: usize = 16;
+/// A larger chunk's box is estimated from about this many of its primitives.
+const SAMPLES: usize = 32;
+
+/// The first `at` primitives along `axis` go to one side.
+#[derive(Clone, Copy)]
+pub(super) struct Split {
+    pub axis: usize,
+    pub at: usize,
+}
+
+impl Split {
+    /// Halves a set of more than a leaf's size, whatever its shape.
+    pub fn middle(count: usize) -> Self {
+        Self { axis: 0, at: count.div_ceil(WIDTH) / 2 * WIDTH }
+    }
+}
+
+impl Packing {
+    /// The share of the cost that is left when a split saves enough to justify a part-filled leaf.
+    fn worthwhile(self) -> f32 {
+        match self {
+            Self::Speed => 0.9,
+            Self::Memory => 0.7,
+        }
+    }
+}
+
+#[inline(never)]
+pub(super) fn choose(bounds: &[Bounds], orders: [&[u32]; 3], packing: Packing) -> Split {
+    let count = orders[0].len();
+    let whole = Window { range: 0..count, outside: [Bounds::EMPTY; 2] };
+    let chunk = count.div_ceil(WIDTH).div_ceil(CHUNKS) * WIDTH;
+    let (mut axis, mut best) = (0, whole.sweep(bounds, orders[0], chunk));
+    for (other, order) in orders.into_iter().enumerate().skip(1) {
+        let candidate = whole.sweep(bounds, order, chunk);
+        if candidate.cost < best.cost {
+            (axis, best) = (other, candidate);
+        }
+    }
+    // Where no area tells positions apart, balance is all that counts.
+    if best.cost == 0.0 || best.cost == f32::INFINITY {
+        return Split { axis, ..Split::middle(count) };
+    }
+
+    let (mut at, mut to_beat, mut window) = (best.at, best.cost * packing.worthwhile(), best.around);
+    while window.range.len() > 2 && window.least_cost(count) < to_beat {
+        let closer = window.sweep(bounds, orders[axis], window.range.len().div_ceil(CHUNKS));
+        if closer.cost < to_beat {
+            (at, to_beat) = (closer.at, closer.cost);
+        }
+        window = closer.around;
+    }
+    Split { axis, at }
+}
+
+/// The positions that are being tried, and the boxes of the primitives before and after them.
+struct Window {
+    range: Range<usize>,
+    outside: [Bounds; 2],
+}
+
+struct Candidate {
+    at: usize,
+    cost: f32,
+    /// The chunk on each side of it.
+    around: Window,
+}
+
+impl Window {
+    /// The best position between chunks of the window, of which there are from two to [`CHUNKS`].
+    #[inline(always)]
+    fn sweep(&self, bounds: &[Bounds], order: &[u32], chunk: usize) -> Candidate {
+        let (mut boxes, mut before, mut chunks) = ([Bounds::EMPTY; CHUNKS], [self.outside[0]; CHUNKS + 1], 0);
+        for (index, ids) in order[self.range.clone()].chunks(chunk).enumerate().take(CHUNKS) {
+            boxes[index] = estimate(bounds, ids);
+            before[index + 1] = before[index].with(&boxes[index]);
+            chunks = index + 1;
+        }
+        let (mut after, mut least, mut best) = (self.outside[1], f32::INFINITY, 1);
+        for index in (1..chunks).rev() {
+            let at = self.range.start + index * chunk;
+            after = after.with(&std::mem::replace(&mut boxes[index], after));
+            let cost = cost(&before[index], at) + cost(&after, order.len() - at);
+            (least, best) = (least.min(cost), std::hint::select_unpredictable(cost < least, index, best));
+        }
+        let at = self.range.start + best * chunk;
+        let around =
+            Self { range: at - chunk..self.range.end.min(at + chunk), outside: [before[best - 1], boxes[best]] };
+        Candidate { at, cost: least, around }
+    }
+
+    /// No position in the window can cost less than this.
+    #[inline(always)]
+    fn least_cost(&self, count: usize) -> f32 {
+        let [before, after] = self.outside.map(|bounds| bounds.area());
+        let inside = before.min(after) * self.range.len() as f32;
+        (before * self.range.start as f32 + inside + after * (count - self.range.end) as f32) / WIDTH as f32
+    }
+}
+
+#[inline(always)]
+fn cost(bounds: &Bounds, count: usize) -> f32 {
+    bounds.area() * count.div_ceil(WIDTH) as i32 as f32
+}
+
+/// The box of a chunk, or of a sample of it that has both of its ends, where any outlier is.
+#[inline(always)]
+fn estimate(bounds: &[Bounds], ids: &[u32]) -> Bounds {
+    if let Ok(ids) = <&[u32; WIDTH]>::try_from(ids) {
+        Bounds::around(bounds, ids)
+    } else if ids.len() < 2 * SAMPLES {
+        Bounds::around(bounds, ids)
+    } else {
+        // An odd step does not fall in with the rows of a grid whose side is a power of two.
+        Bounds::around(bounds, ids.iter().step_by((ids.len() / SAMPLES) | 1)).with(&Bounds::around(bounds, ids.last()))
+    }
+}

@@ -1,0 +1,224 @@
+//! The one walk of two trees together.
+//!
+//! Each step takes a node of each tree, and measures the gap between each of the 64 pairs of their boxes on six axes:
+//! three of each tree. Where one box is much the smaller, or a triangle's, only the other is opened.
+
+use glam::{DAffine3, DMat3, Vec3};
+
+use super::{Bvh, Link, Node, Visits};
+use crate::List;
+use crate::error::Flow;
+use crate::geometry::FLOAT_SLACK;
+use crate::simd::*;
+
+/// What a query between two meshes tells the walk.
+pub(crate) trait PairQuery {
+    /// Whether the nearest, or most deeply overlapping, boxes should be visited first.
+    const ORDERED: bool;
+
+    /// The gap between boxes beyond which nothing matters. It may only shrink.
+    fn bound(&self) -> f32;
+
+    /// Tests the pairs of triangles in the given lanes. The other lanes name triangles too.
+    fn test_triangles<S: Simd>(&mut self, simd: S, ids: [&[u32; WIDTH]; 2], lanes: LaneMask) -> Flow;
+}
+
+/// How the boxes of one tree appear along the axes of the other.
+struct Frame {
+    scale: Option<Vec3>,
+    columns: [[f32; 3]; 3],
+    columns_abs: [[f32; 3]; 3],
+    translation: [f32; 3],
+}
+
+/// How two trees are placed relative to each other.
+pub(crate) struct PairFrames {
+    frames: [Frame; 2],
+    /// The share of the box tests' rounding that the boxes' own padding does not cover.
+    rounding: f32,
+}
+
+impl PairFrames {
+    /// Each tree is first scaled along its own axes. `second_to_first` is rigid.
+    #[inline(always)]
+    pub fn new(second_to_first: &DAffine3, scales: [Option<Vec3>; 2]) -> Self {
+        let frame = |to_other: &DAffine3, scale: Option<Vec3>| {
+            let matrix = DMat3::as_mat3(&to_other.matrix3);
+            let (columns, columns_abs) = (matrix.to_cols_array_2d(), matrix.abs().to_cols_array_2d());
+            Frame { scale, columns, columns_abs, translation: to_other.translation.as_vec3().into() }
+        };
+        Self {
+            frames: [frame(&second_to_first.inverse(), scales[0]), frame(second_to_first, scales[1])],
+            rounding: second_to_first.translation.abs().max_element() as f32 * FLOAT_SLACK,
+        }
+    }
+}
+
+/// One side of a waiting pair: a node, or one of a node's boxes alone.
+///
+/// It is a [`Link`] whose index has moved up four bits. Below it are a flag for one box alone, and that box's lane.
+#[derive(Clone, Copy)]
+struct Side(u32);
+
+impl Side {
+    const LEAF: u32 = 1 << 31;
+    const ALONE: u32 = 8;
+    const LANES: [u32; WIDTH] = [0, 1, 2, 3, 4, 5, 6, 7];
+
+    #[inline(always)]
+    fn whole(link: Link) -> Self {
+        Self((link.0 & Self::LEAF) | link.0 << 4)
+    }
+
+    #[inline(always)]
+    fn link(self) -> Link {
+        Link((self.0 & Self::LEAF) | (self.0 & !Self::LEAF) >> 4)
+    }
+
+    #[inline(always)]
+    fn lanes(self) -> LaneMask {
+        if self.0 & Self::ALONE == 0 { first_lanes(WIDTH) } else { 1 << (self.0 % Self::ALONE) }
+    }
+}
+
+/// A node's boxes, as centres and half sizes along its own tree's axes and along the other's.
+struct Opened<'a, S: Simd> {
+    side: Side,
+    node: &'a Node,
+    lanes: LaneMask,
+    own: [V3<f32x8<S>>; 2],
+    other: [V3<f32x8<S>>; 2],
+}
+
+impl<'a, S: Simd> Opened<'a, S> {
+    #[inline(always)]
+    fn new(simd: S, bvh: &'a Bvh, side: Side, frame: &Frame) -> Self {
+        let node = bvh.node(side.link());
+        let boxes = node.scaled_boxes(simd, frame.scale.as_ref());
+        let (center, extents) = (boxes.center(), boxes.extents());
+        let moved = center.transformed(&frame.columns) + V3::splat(simd, frame.translation);
+        let used = match side.link().is_leaf() {
+            true => node.present_lanes(simd),
+            false => node.branch_lanes(simd) | node.leaf_lanes(simd),
+        };
+        let other = [moved, extents.transformed(&frame.columns_abs)];
+        Self { side, node, lanes: used & side.lanes(), own: [center, extents], other }
+    }
+
+    /// How much each box wants to be opened: its size, or nothing if it is a triangle's.
+    #[inline(always)]
+    fn sizes(&self, simd: S) -> f32x8<S> {
+        if self.side.link().is_leaf() { f32x8::splat(simd, -1.0) } else { self.own[1].sum().max(0.0) }
+    }
+
+    /// The side that follows from opening each box, and from leaving it shut.
+    #[inline(always)]
+    fn next_sides(&self, simd: S) -> [u32x8<S>; 2] {
+        let (links, lanes) = (self.node.links(simd), u32x8::load_array(simd, Side::LANES));
+        [(links & Side::LEAF) | links << 4, lanes | (self.side.0 & !(Side::ALONE - 1)) | Side::ALONE]
+    }
+}
+
+/// The gaps between each box of the first node and one box of the second. They are negative where boxes overlap.
+#[inline(always)]
+fn gaps<S: Simd>(first: &Opened<S>, second: &Opened<S>, lane: usize) -> f32x8<S> {
+    let in_first =
+        (first.own[0] - second.other[0].broadcast(lane)).abs() - (first.own[1] + second.other[1].broadcast(lane));
+    let in_second =
+        (first.other[0] - second.own[0].broadcast(lane)).abs() - (first.other[1] + second.own[1].broadcast(lane));
+    in_first.max(in_second).max_element()
+}
+
+/// A box is left shut while the other is more than this many times its size.
+const SIZE_RATIO: f32 = 2.0;
+
+const PENDING_ROWS: usize = 640;
+const TRIANGLE_ROWS: usize = 256;
+const GAP: usize = 2;
+
+/// Shows the query every pair of triangles whose boxes are within its bound.
+#[inline(always)]
+pub(crate) fn walk_pair<S: Simd, Q: PairQuery>(
+    simd: S,
+    trees: [&Bvh; 2],
+    placement: &PairFrames,
+    query: &mut Q,
+    visits: &mut Visits,
+) -> Flow {
+    let (mut pending_rows, mut triangle_rows, mut spilled) = (storage(), storage(), List::new());
+    let mut pending = Stack::<3, PENDING_ROWS>::new(&mut pending_rows, &mut spilled);
+    let mut triangles = Queue::<2, TRIANGLE_ROWS>::new(&mut triangle_rows);
+    pending.top.push([Side::whole(trees[0].root).0, Side::whole(trees[1].root).0, 0]);
+
+    loop {
+        let row = pending.pop();
+        if let Some([first, second, gap]) = row {
+            let bound = query.bound() + placement.rounding;
+            if Q::ORDERED && f32::from_bits(gap) > bound {
+                continue;
+            }
+            let first = Opened::new(simd, trees[0], Side(first), &placement.frames[0]);
+            let second = Opened::new(simd, trees[1], Side(second), &placement.frames[1]);
+            visits.boxes += count_lanes(simd, first.lanes) * count_lanes(simd, second.lanes);
+            if first.side.link().is_leaf() && second.side.link().is_leaf() {
+                for lane in each_lane(second.lanes) {
+                    let near = first.lanes & bits(gaps(&first, &second, lane).simd_le(bound));
+                    triangles.push_lanes([first.node.links(simd), u32x8::splat(simd, second.node.links[lane])], near);
+                }
+            } else {
+                pending.reserve(WIDTH)?;
+                descend::<S, Q>(simd, &first, &second, bound, &mut pending.top);
+            }
+        }
+        if row.is_none() || Q::ORDERED || !triangles.has_room_for(WIDTH + 1) {
+            visit_triangles(simd, &mut triangles, query, visits)?;
+        }
+        if row.is_none() {
+            return Ok(());
+        }
+    }
+}
+
+#[inline(always)]
+fn descend<S: Simd, Q: PairQuery>(
+    simd: S,
+    first: &Opened<S>,
+    second: &Opened<S>,
+    bound: f32,
+    pending: &mut Queue<3, PENDING_ROWS>,
+) {
+    let ([first_open, first_shut], [second_open, second_shut]) = (first.next_sides(simd), second.next_sides(simd));
+    let (first_sizes, second_sizes, start) = (first.sizes(simd), second.sizes(simd), pending.len());
+    for lane in each_lane(second.lanes) {
+        let (gaps, second_size) = (gaps(first, second, lane), f32x8::splat(simd, second_sizes[lane]));
+        let first_sides = (first_sizes * SIZE_RATIO).simd_ge(second_size).select(first_open, first_shut);
+        let (open, shut) = (u32x8::splat(simd, second_open[lane]), u32x8::splat(simd, second_shut[lane]));
+        let second_sides = (second_size * SIZE_RATIO).simd_ge(first_sizes).select(open, shut);
+        pending.push_lanes([first_sides, second_sides, gaps.bitcast()], first.lanes & bits(gaps.simd_le(bound)));
+    }
+    if Q::ORDERED && pending.len() > start {
+        let gaps = &pending.column(GAP)[start..];
+        let (mut best, mut least) = (0, f32::INFINITY);
+        for (index, &gap) in gaps.iter().enumerate() {
+            if f32::from_bits(gap) < least {
+                (best, least) = (index, f32::from_bits(gap));
+            }
+        }
+        pending.swap(start + best, pending.len() - 1);
+    }
+}
+
+#[inline(always)]
+fn visit_triangles<S: Simd>(
+    simd: S,
+    triangles: &mut Queue<2, TRIANGLE_ROWS>,
+    query: &mut impl PairQuery,
+    visits: &mut Visits,
+) -> Flow {
+    for (ids, count) in triangles.batches() {
+        visits.triangles += count;
+        query.test_triangles(simd, ids, first_lanes(count))?;
+    }
+    triangles.clear();
+    Ok(())
+}

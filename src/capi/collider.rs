@@ -1,0 +1,153 @@
+//! What all colliders share: their flags, their counters and the way that they find a body.
+
+use std::ptr;
+
+use glam::Affine3A;
+
+use super::mesh::opc_mesh;
+use super::model::{built, opc_model};
+use super::shapes::opc_matrix;
+use crate::{Body, Report, Result};
+
+/// A setting: stop at the first contact.
+pub const OPC_FLAG_FIRST_CONTACT: u32 = 1;
+/// A setting: start from the cache's last answer.
+pub const OPC_FLAG_TEMPORAL_COHERENCE: u32 = 2;
+/// A result: something touches.
+pub const OPC_FLAG_CONTACT: u32 = 4;
+/// A result: the answer came from the cache.
+pub const OPC_FLAG_TEMPORAL_HIT: u32 = 8;
+/// A setting: pad a volume, for a caller that tests each triangle again itself.
+pub const OPC_FLAG_NO_PRIMITIVE_TESTS: u32 = 16;
+/// A result: there were more than `max_results`, and the rest were left out.
+pub const OPC_FLAG_TRUNCATED: u32 = 32;
+
+/// The settings that every collider has, and the results of its last query. A query that fails finds nothing.
+///
+/// It is all that the volume queries need, and is the `base` of the other colliders. Each thread needs its own.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct opc_collider {
+    /// `OPC_FLAG_` values.
+    pub flags: u32,
+    /// A setting: the most hits, triangles or pairs to return.
+    pub max_results: u32,
+    /// A setting: the triangles to read instead of the model's own, or null.
+    pub mesh: *const opc_mesh,
+    /// A result: the number of hits, triangles or pairs.
+    pub results: u32,
+    /// A result: the number of boxes, or pairs of boxes, tested.
+    pub box_tests: u32,
+    /// A result: the number of triangles, or pairs of triangles, tested.
+    pub triangle_tests: u32,
+    pub reserved: [u32; 7],
+}
+
+impl opc_collider {
+    pub(super) const NEW: Self = Self {
+        flags: 0,
+        max_results: u32::MAX,
+        mesh: ptr::null(),
+        results: 0,
+        box_tests: 0,
+        triangle_tests: 0,
+        reserved: [0; 7],
+    };
+
+    #[inline(always)]
+    pub(super) fn has(&self, flag: u32) -> bool {
+        self.flags & flag != 0
+    }
+
+    fn set(&mut self, flag: u32, on: bool) {
+        self.flags = if on { self.flags | flag } else { self.flags & !flag };
+    }
+
+    /// Stores a query's outcome.
+    #[inline(always)]
+    pub(super) fn record(&mut self, outcome: Result<Report>) -> Result<()> {
+        let report = outcome.unwrap_or_default();
+        let flag = |on: bool, flag: u32| u32::from(on) * flag;
+        self.flags = self.flags & !(OPC_FLAG_CONTACT | OPC_FLAG_TEMPORAL_HIT | OPC_FLAG_TRUNCATED)
+            | flag(report.contact(), OPC_FLAG_CONTACT)
+            | flag(report.temporal_hit, OPC_FLAG_TEMPORAL_HIT)
+            | flag(report.truncated, OPC_FLAG_TRUNCATED);
+        let narrow = |count: usize| count.min(u32::MAX as usize) as u32;
+        (self.results, self.box_tests) = (report.results as u32, narrow(report.box_tests));
+        self.triangle_tests = narrow(report.triangle_tests);
+        outcome.map(drop)
+    }
+}
+
+/// A model, the triangles to read for it and its pose: all that a [`Body`] borrows.
+pub(super) struct Placed<'a> {
+    model: &'a opc_model,
+    mesh: Option<&'a opc_mesh>,
+    pose: Option<Affine3A>,
+}
+
+impl<'a> Placed<'a> {
+    /// # Safety
+    /// `mesh` must be null, or valid during `'a`.
+    #[inline(always)]
+    pub unsafe fn new(model: Option<&'a opc_model>, mesh: *const opc_mesh, world: Option<&opc_matrix>) -> Result<Self> {
+        // SAFETY: the caller vouches for the mesh.
+        Ok(Self { model: built(model)?, mesh: unsafe { mesh.as_ref() }, pose: world.map(|world| world.to_pose()) })
+    }
+
+    #[inline(always)]
+    pub fn body(&self) -> Body<'_> {
+        let body = Body::new(&self.model.model, self.model.mesh_or(self.mesh));
+        self.pose.as_ref().map_or(body, |pose| body.at(pose))
+    }
+}
+
+/// Sets OPCODE's defaults: all contacts, no temporal coherence, and primitive tests.
+#[unsafe(no_mangle)]
+pub extern "C" fn opc_collider_init(collider: Option<&mut opc_collider>) {
+    if let Some(collider) = collider {
+        *collider = opc_collider::NEW;
+    }
+}
+
+/// Whether to stop at the first contact.
+#[unsafe(no_mangle)]
+pub extern "C" fn opc_collider_set_first_contact(collider: Option<&mut opc_collider>, on: bool) {
+    if let Some(collider) = collider {
+        collider.set(OPC_FLAG_FIRST_CONTACT, on);
+    }
+}
+
+/// Whether to start from the cache's last answer.
+///
+/// For the first contact, the last triangle or pair is tried first. For all of a volume's contacts, the answer is that
+/// of a slightly larger volume, and stands for as long as the volume stays inside that one.
+#[unsafe(no_mangle)]
+pub extern "C" fn opc_collider_set_temporal_coherence(collider: Option<&mut opc_collider>, on: bool) {
+    if let Some(collider) = collider {
+        collider.set(OPC_FLAG_TEMPORAL_COHERENCE, on);
+    }
+}
+
+/// Turn this off if you test each triangle again yourself. A volume is then padded by a few float steps of the largest
+/// coordinate, so that a test in doubles loses nothing. Rays and mesh pairs ignore it.
+#[unsafe(no_mangle)]
+pub extern "C" fn opc_collider_set_primitive_tests(collider: Option<&mut opc_collider>, on: bool) {
+    if let Some(collider) = collider {
+        collider.set(OPC_FLAG_NO_PRIMITIVE_TESTS, !on);
+    }
+}
+
+/// The most hits, triangles or pairs to return. `OPC_FLAG_TRUNCATED` then tells whether there were more.
+#[unsafe(no_mangle)]
+pub extern "C" fn opc_collider_set_max_results(collider: Option<&mut opc_collider>, max_results: u32) {
+    if let Some(collider) = collider {
+        collider.max_results = max_results;
+    }
+}
+
+/// Whether the last query found anything. False for null.
+#[unsafe(no_mangle)]
+pub extern "C" fn opc_collider_get_contact_status(collider: Option<&opc_collider>) -> bool {
+    collider.is_some_and(|collider| collider.has(OPC_FLAG_CONTACT))
+}

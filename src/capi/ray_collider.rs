@@ -1,0 +1,189 @@
+//! Rays and segments.
+
+use std::ffi::c_void;
+use std::ptr;
+
+use super::collider::{OPC_FLAG_FIRST_CONTACT, OPC_FLAG_TEMPORAL_COHERENCE, Placed, opc_collider};
+use super::lists::free_list;
+use super::model::opc_model;
+use super::pointers::{Mirror, mirror, required};
+use super::shapes::{opc_matrix, opc_ray};
+use super::status::{guard, opc_status};
+use crate::{Error, List, RayCollider, RayHit, RayMode, Result};
+
+/// Where a ray meets a triangle: OPCODE's CollisionFace. The point is `(1 - u - v) a + u b + v c` of its corners.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct opc_hit {
+    pub triangle: u32,
+    /// How far along the ray, in units of its direction.
+    pub distance: f32,
+    pub u: f32,
+    pub v: f32,
+}
+mirror!(opc_hit, RayHit);
+
+/// A growable list of hits. See `opc_id_list`.
+#[repr(C)]
+pub struct opc_hit_list {
+    pub data: *mut opc_hit,
+    pub count: usize,
+    pub capacity: usize,
+}
+mirror!(opc_hit_list, List<RayHit>);
+
+/// Is shown a hit, and returns true, or false to cancel the query. It must not throw.
+pub type opc_hit_callback = Option<unsafe extern "C" fn(hit: *const opc_hit, user_data: *mut c_void) -> bool>;
+
+/// The settings of ray queries, and the results of the last one. It owns nothing.
+#[repr(C)]
+pub struct opc_ray_collider {
+    pub base: opc_collider,
+    pub closest_hit: bool,
+    pub culling: bool,
+    pub max_dist: f32,
+    pub destination: *mut opc_hit_list,
+    pub hit_callback: opc_hit_callback,
+    pub user_data: *mut c_void,
+    pub reserved: [usize; 4],
+}
+
+impl opc_ray_collider {
+    #[inline(always)]
+    pub(super) fn settings(&self) -> RayCollider {
+        let mode = match (self.base.has(OPC_FLAG_FIRST_CONTACT), self.closest_hit) {
+            (true, _) => RayMode::First,
+            (false, true) => RayMode::Closest,
+            (false, false) => RayMode::All,
+        };
+        RayCollider::new(mode)
+            .culling(self.culling)
+            .max_distance(self.max_dist)
+            .max_results(self.base.max_results as usize)
+    }
+}
+
+/// Frees the list's memory, and leaves it empty and usable.
+#[unsafe(no_mangle)]
+pub extern "C" fn opc_hit_list_free(list: Option<&mut opc_hit_list>) {
+    free_list(list);
+}
+
+/// Sets OPCODE's defaults: all hits, culling, no maximum distance, and neither a destination nor a callback.
+#[unsafe(no_mangle)]
+pub extern "C" fn opc_ray_collider_init(collider: Option<&mut opc_ray_collider>) {
+    if let Some(collider) = collider {
+        *collider = opc_ray_collider {
+            base: opc_collider::NEW,
+            closest_hit: false,
+            culling: true,
+            max_dist: f32::MAX,
+            destination: ptr::null_mut(),
+            hit_callback: None,
+            user_data: ptr::null_mut(),
+            reserved: [0; 4],
+        };
+    }
+}
+
+/// Whether to report only the nearest hit. First contact overrides it.
+#[unsafe(no_mangle)]
+pub extern "C" fn opc_ray_collider_set_closest_hit(collider: Option<&mut opc_ray_collider>, on: bool) {
+    if let Some(collider) = collider {
+        collider.closest_hit = on;
+    }
+}
+
+/// Whether to ignore triangles that look clockwise.
+#[unsafe(no_mangle)]
+pub extern "C" fn opc_ray_collider_set_culling(collider: Option<&mut opc_ray_collider>, on: bool) {
+    if let Some(collider) = collider {
+        collider.culling = on;
+    }
+}
+
+/// Makes the ray a segment. A hit at exactly this distance is left out.
+#[unsafe(no_mangle)]
+pub extern "C" fn opc_ray_collider_set_max_dist(collider: Option<&mut opc_ray_collider>, max_dist: f32) {
+    if let Some(collider) = collider {
+        collider.max_dist = max_dist;
+    }
+}
+
+/// The caller's list, which each query empties and fills, or null. The collider keeps the pointer.
+#[unsafe(no_mangle)]
+pub extern "C" fn opc_ray_collider_set_destination(collider: Option<&mut opc_ray_collider>, hits: *mut opc_hit_list) {
+    if let Some(collider) = collider {
+        collider.destination = hits;
+    }
+}
+
+/// A function that is shown each hit, with or without a destination, or null. The collider keeps `user_data`.
+#[unsafe(no_mangle)]
+pub extern "C" fn opc_ray_collider_set_hit_callback(
+    collider: Option<&mut opc_ray_collider>,
+    callback: opc_hit_callback,
+    user_data: *mut c_void,
+) {
+    if let Some(collider) = collider {
+        (collider.hit_callback, collider.user_data) = (callback, user_data);
+    }
+}
+
+/// Casts a ray in world space. Hits are unsorted, and one on an edge is reported for each triangle there.
+///
+/// `world` places the model, and may be null. So may `cache`: with first contact and temporal coherence, the triangle
+/// in it is tried first, and the one that is hit is stored there. Any number will do to begin with.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn opc_ray_collide(
+    collider: *mut opc_ray_collider,
+    ray: Option<&opc_ray>,
+    model: Option<&opc_model>,
+    world: Option<&opc_matrix>,
+    cache: Option<&mut u32>,
+) -> opc_status {
+    guard(|| {
+        // SAFETY: the caller passes null or a collider. It is not borrowed during the query, so callbacks may use it.
+        let before = required(unsafe { collider.as_ref() }, "the collider")?;
+        let (settings, mesh) = (before.settings(), before.base.mesh);
+        let cache = cache.filter(|_| before.base.has(OPC_FLAG_TEMPORAL_COHERENCE));
+        let output =
+            Output { destination: before.destination, callback: before.hit_callback, user_data: before.user_data };
+        output.clear();
+        // SAFETY: the caller vouches for the collider's mesh.
+        let outcome = unsafe { Placed::new(model, mesh, world) }.and_then(|placed| {
+            settings.collide_with(required(ray, "the ray")?.native(), &placed.body(), cache, &mut |hit| output.add(hit))
+        });
+        // SAFETY: it is not null, and no callback is running.
+        unsafe { &mut (*collider).base }.record(outcome).inspect_err(|_| output.clear())
+    })
+}
+
+/// Where hits go. The caller vouches for all of it.
+struct Output {
+    destination: *mut opc_hit_list,
+    callback: opc_hit_callback,
+    user_data: *mut c_void,
+}
+
+impl Output {
+    #[inline(always)]
+    fn clear(&self) {
+        // SAFETY: it is null or a list, which is borrowed only for this moment.
+        if let Some(list) = unsafe { self.destination.as_mut() } {
+            list.native_mut().clear();
+        }
+    }
+
+    #[inline(always)]
+    fn add(&self, hit: RayHit) -> Result<()> {
+        // SAFETY: it is null or a list, which is no longer borrowed when the callback runs.
+        if let Some(list) = unsafe { self.destination.as_mut() } {
+            list.native_mut().push(hit)?;
+        }
+        // SAFETY: the caller vouches for its callback.
+        let goes_on =
+            self.callback.is_none_or(|callback| unsafe { callback(&opc_hit::from_native(hit), self.user_data) });
+        if goes_on { Ok(()) } else { Err(Error::Cancelled) }
+    }
+}

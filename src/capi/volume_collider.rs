@@ -1,0 +1,180 @@
+//! Spheres, boxes, capsules and planes.
+
+use super::collider::{
+    OPC_FLAG_FIRST_CONTACT, OPC_FLAG_NO_PRIMITIVE_TESTS, OPC_FLAG_TEMPORAL_COHERENCE, Placed, opc_collider,
+};
+use super::lists::{free_list, opc_id_list};
+use super::model::opc_model;
+use super::pointers::{Mirror, array, mirror, required};
+use super::shapes::{opc_aabb, opc_capsule, opc_matrix, opc_obb, opc_plane, opc_sphere};
+use super::status::{guard, opc_status};
+use crate::{Result, Volume, VolumeCache, VolumeCollider};
+
+/// What a cache remembers about its list. It holds no pointer.
+#[repr(C)]
+pub struct opc_cache_state {
+    /// A setting, 1.1 at first: with temporal coherence, this multiplies the extents of a box, and the squared radius of
+    /// a sphere or a capsule.
+    pub fat_coeff: f32,
+    /// The enlarged volume, in the model's frame: the fields of an `opc_sphere`, `opc_capsule`, `opc_bounds` or `opc_obb`.
+    /// Read only.
+    pub fat_volume: [f32; 15],
+    pub kind: u32,
+    pub count: u32,
+    /// Not 0 if `fat_volume` is in use. Setting it to 0 makes the next query search again.
+    pub revision: u64,
+    pub reserved: [u64; 2],
+}
+
+/// The triangles that a volume touched. With temporal coherence, keep one for each couple of volume and model.
+///
+/// It never loses a contact: it notices another model, a refit, and a volume that has grown. It may be moved with
+/// `memcpy`.
+#[repr(C)]
+pub struct opc_volume_cache {
+    pub state: opc_cache_state,
+    pub touched: opc_id_list,
+}
+mirror!(opc_volume_cache, VolumeCache);
+
+/// Makes a cache empty. It owns no memory until a query fills it.
+#[unsafe(no_mangle)]
+pub extern "C" fn opc_volume_cache_init(cache: Option<&mut opc_volume_cache>) {
+    if let Some(cache) = cache {
+        *cache = opc_volume_cache::from_native(VolumeCache::new());
+    }
+}
+
+/// Frees the cache's memory, and leaves it empty and usable.
+#[unsafe(no_mangle)]
+pub extern "C" fn opc_volume_cache_free(cache: Option<&mut opc_volume_cache>) {
+    if let Some(cache) = cache {
+        cache.native_mut().clear();
+        free_list(Some(&mut cache.touched));
+    }
+}
+
+impl opc_collider {
+    #[inline(always)]
+    pub(super) fn volume_settings(&self) -> VolumeCollider {
+        VolumeCollider::new()
+            .first_contact(self.has(OPC_FLAG_FIRST_CONTACT))
+            .temporal_coherence(self.has(OPC_FLAG_TEMPORAL_COHERENCE))
+            .primitive_tests(!self.has(OPC_FLAG_NO_PRIMITIVE_TESTS))
+            .max_results(self.max_results as usize)
+    }
+}
+
+/// # Safety
+/// The collider's mesh must be null or valid.
+#[inline(always)]
+unsafe fn collide<'a>(
+    collider: Option<&mut opc_collider>,
+    cache: Option<&mut opc_volume_cache>,
+    volume: impl FnOnce() -> Result<Volume<'a>>,
+    model: Option<&opc_model>,
+    world: Option<&opc_matrix>,
+) -> opc_status {
+    guard(
+        #[inline(always)]
+        || {
+            let collider = required(collider, "the collider")?;
+            let cache = match required(cache, "the cache") {
+                Ok(cache) => cache.native_mut(),
+                Err(error) => return collider.record(Err(error)),
+            };
+            // SAFETY: the caller vouches for the mesh.
+            let outcome = match (volume(), unsafe { Placed::new(model, collider.mesh, world) }) {
+                (Ok(volume), Ok(ref placed)) => collider.volume_settings().collide(cache, volume, &placed.body()),
+                (Err(error), _) | (_, Err(error)) => Err(error).inspect_err(|_| cache.clear()),
+            };
+            collider.record(outcome)
+        },
+    )
+}
+
+/// Leaves the triangles that a sphere touches in `cache->touched`. The matrices place the two, and may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn opc_sphere_collide(
+    collider: Option<&mut opc_collider>,
+    cache: Option<&mut opc_volume_cache>,
+    sphere: Option<&opc_sphere>,
+    model: Option<&opc_model>,
+    sphere_world: Option<&opc_matrix>,
+    model_world: Option<&opc_matrix>,
+) -> opc_status {
+    let volume = || {
+        let sphere = required(sphere, "the sphere")?.native();
+        Ok(sphere_world.map_or(*sphere, |world| sphere.transformed(&world.to_pose())).into())
+    };
+    // SAFETY: the caller vouches for the collider.
+    unsafe { collide(collider, cache, volume, model, model_world) }
+}
+
+/// Leaves the triangles that a box along the world's axes touches in `cache->touched`. The matrix may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn opc_aabb_collide(
+    collider: Option<&mut opc_collider>,
+    cache: Option<&mut opc_volume_cache>,
+    aabb: Option<&opc_aabb>,
+    model: Option<&opc_model>,
+    model_world: Option<&opc_matrix>,
+) -> opc_status {
+    // SAFETY: the caller vouches for the collider.
+    unsafe { collide(collider, cache, || Ok(required(aabb, "the box")?.to_bounds().into()), model, model_world) }
+}
+
+/// Leaves the triangles that a box touches in `cache->touched`. The matrices place the two, and may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn opc_obb_collide(
+    collider: Option<&mut opc_collider>,
+    cache: Option<&mut opc_volume_cache>,
+    obb: Option<&opc_obb>,
+    model: Option<&opc_model>,
+    obb_world: Option<&opc_matrix>,
+    model_world: Option<&opc_matrix>,
+) -> opc_status {
+    let volume = || {
+        let obb = required(obb, "the box")?.native();
+        Ok(obb_world.map_or(*obb, |world| obb.transformed(&world.to_pose())).into())
+    };
+    // SAFETY: the caller vouches for the collider.
+    unsafe { collide(collider, cache, volume, model, model_world) }
+}
+
+/// Leaves the triangles that a capsule touches in `cache->touched`: OPCODE's LSSCollider. The matrices place the two,
+/// and may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn opc_capsule_collide(
+    collider: Option<&mut opc_collider>,
+    cache: Option<&mut opc_volume_cache>,
+    capsule: Option<&opc_capsule>,
+    model: Option<&opc_model>,
+    capsule_world: Option<&opc_matrix>,
+    model_world: Option<&opc_matrix>,
+) -> opc_status {
+    let volume = || {
+        let capsule = required(capsule, "the capsule")?.native();
+        Ok(capsule_world.map_or(*capsule, |world| capsule.transformed(&world.to_pose())).into())
+    };
+    // SAFETY: the caller vouches for the collider.
+    unsafe { collide(collider, cache, volume, model, model_world) }
+}
+
+/// Leaves in `cache->touched` the triangles that no one plane excludes by itself. The planes are in world space, and
+/// there may be any number of them. The matrix may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn opc_planes_collide(
+    collider: Option<&mut opc_collider>,
+    cache: Option<&mut opc_volume_cache>,
+    planes: *const opc_plane,
+    plane_count: usize,
+    model: Option<&opc_model>,
+    model_world: Option<&opc_matrix>,
+) -> opc_status {
+    // SAFETY: the caller vouches for the planes and the collider.
+    unsafe {
+        let volume = || Ok(opc_plane::native_slice(array(planes, plane_count, "the array of planes")?).into());
+        collide(collider, cache, volume, model, model_world)
+    }
+}

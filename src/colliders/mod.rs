@@ -1,0 +1,15 @@
+//! OPCODE's queries, and their caches.
+
+mod cache;
+mod pair;
+mod ray;
+mod report;
+mod slabs;
+mod volume;
+mod volume_search;
+
+pub use cache::VolumeCache;
+pub use pair::TreeCollider;
+pub use ray::{RayCollider, RayHit, RayMode};
+pub use report::Report;
+pub use volume::{Volume, VolumeCollider};

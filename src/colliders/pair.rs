@@ -1,0 +1,163 @@
+//! One mesh against another.
+
+use glam::DVec3;
+
+use super::report::{Quota, Report};
+use crate::bvh::{PairFrames, PairQuery, Visits, walk_pair};
+use crate::error::{Flow, Stop};
+use crate::geometry::{Batch, each_part, triangles_touch};
+use crate::model::Triangles;
+use crate::simd::*;
+use crate::{Body, List, Result};
+
+/// Finds the pairs of triangles in which two meshes touch. It holds only settings, which start as OPCODE's.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct TreeCollider {
+    first_contact: bool,
+    max_results: usize,
+}
+
+impl Default for TreeCollider {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl TreeCollider {
+    /// A collider that finds every pair.
+    #[inline]
+    pub const fn new() -> Self {
+        Self { first_contact: false, max_results: usize::MAX }
+    }
+
+    /// Whether to stop at the first pair found.
+    #[inline]
+    pub const fn first_contact(self, first_contact: bool) -> Self {
+        Self { first_contact, ..self }
+    }
+
+    /// Stops after this many pairs, of which there can be as many as the product of the meshes' sizes. See
+    /// [`Report::truncated`].
+    #[inline]
+    pub const fn max_results(self, max_results: usize) -> Self {
+        Self { max_results, ..self }
+    }
+
+    /// Replaces the contents of `pairs` with those that touch: a triangle of `first`, and one of `second`.
+    #[inline]
+    pub fn collide(&self, first: &Body, second: &Body, pairs: &mut List<[u32; 2]>) -> Result<Report> {
+        self.collide_cached(first, second, None, pairs)
+    }
+
+    /// The same. For the first contact the pair in `cache` is tried first, and the one that is found is stored there.
+    /// Any pair will do to begin with.
+    pub fn collide_cached(
+        &self,
+        first: &Body,
+        second: &Body,
+        cache: Option<&mut [u32; 2]>,
+        pairs: &mut List<[u32; 2]>,
+    ) -> Result<Report> {
+        pairs.clear();
+        first.check_pose()?;
+        second.check_pose()?;
+        let (trees, frame) = ([first.bvh, second.bvh], first.frame_of(second));
+        let test = TriangleTest {
+            triangles: [first.triangles()?, second.triangles()?],
+            rotation: frame.matrix3.to_cols_array_2d(),
+            translation: frame.translation,
+        };
+        let (quota, mut visits) = (Quota::new(self.first_contact, self.max_results), Visits::default());
+        let cache = cache.filter(|_| self.first_contact && quota.keeps(1));
+        if let Some(&ids) = cache.as_deref()
+            && (0..2).all(|side| (ids[side] as usize) < trees[side].primitive_count())
+        {
+            visits.triangles += 1;
+            if dispatch!(simd => test.retest(simd, ids))? {
+                pairs.push(ids)?;
+                return Ok(Report::from_cache(1, 1));
+            }
+        }
+
+        let frames = PairFrames::new(&frame, [first.scale.copied(), second.scale.copied()]);
+        let flow = match self.first_contact {
+            true => {
+                dispatch!(simd => walk_pair(simd, trees, &frames, &mut Search::<true> { test: &test, quota, pairs }, &mut visits))
+            }
+            false => {
+                dispatch!(simd => walk_pair(simd, trees, &frames, &mut Search::<false> { test: &test, quota, pairs }, &mut visits))
+            }
+        };
+        let report = quota.settle(flow, pairs, visits)?;
+        if let (Some(cache), Some(&found)) = (cache, pairs.first()) {
+            *cache = found;
+        }
+        Ok(report)
+    }
+}
+
+/// Tests triangles in the first mesh's frame.
+struct TriangleTest<'a> {
+    triangles: [Triangles<'a>; 2],
+    rotation: [[f64; 3]; 3],
+    translation: DVec3,
+}
+
+impl TriangleTest<'_> {
+    #[inline(always)]
+    fn retest<S: Simd>(&self, simd: S, ids: [u32; 2]) -> Result<bool, Stop> {
+        let (first, second) = (self.triangles[0].single(simd, ids[0])?, self.triangles[1].single(simd, ids[1])?);
+        Ok(self.touching(simd, &first, &second) != 0)
+    }
+
+    #[inline(always)]
+    fn test<S: Simd>(&self, simd: S, ids: [&[u32; WIDTH]; 2], lanes: LaneMask) -> Result<LaneMask, Stop> {
+        let (first, second) =
+            (self.triangles[0].batch(simd, ids[0], lanes)?, self.triangles[1].batch(simd, ids[1], lanes)?);
+        Ok(self.touching(simd, &first, &second))
+    }
+
+    #[inline(always)]
+    fn touching<S: Simd>(&self, simd: S, first: &Batch<S>, second: &Batch<S>) -> LaneMask {
+        let (present, mut touching) = (first.present & second.present, 0);
+        for lane in each_part::<S>(present) {
+            let ((first, first_magnitude), (second, second_magnitude)) = (first.part(lane), second.part(lane));
+            let second = second.transformed(&self.rotation).relative_to(V3::splat(simd, -self.translation));
+            let lanes = (present >> lane) & first_lanes(<Doubles<S>>::LEN);
+            touching |= triangles_touch::<S>(&first, &second, first_magnitude + second_magnitude, lanes) << lane;
+        }
+        touching
+    }
+}
+
+struct Search<'a, const FIRST_CONTACT: bool> {
+    test: &'a TriangleTest<'a>,
+    quota: Quota,
+    pairs: &'a mut List<[u32; 2]>,
+}
+
+impl<const FIRST_CONTACT: bool> PairQuery for Search<'_, FIRST_CONTACT> {
+    const ORDERED: bool = FIRST_CONTACT;
+
+    #[inline(always)]
+    fn bound(&self) -> f32 {
+        0.0
+    }
+
+    #[inline(always)]
+    fn test_triangles<S: Simd>(&mut self, simd: S, ids: [&[u32; WIDTH]; 2], lanes: LaneMask) -> Flow {
+        let test = self.test;
+        let touching = outlined!(simd, test.test(simd, ids, lanes))?;
+        let mut packed = [[0; 2]; WIDTH];
+        let columns = [
+            compress(u32x8::load_array_ref(simd, ids[0]), touching),
+            compress(u32x8::load_array_ref(simd, ids[1]), touching),
+        ];
+        for (lane, pair) in packed.iter_mut().enumerate() {
+            *pair = [columns[0][lane], columns[1][lane]];
+        }
+        self.pairs.extend_from_prefix(packed, count_lanes(simd, touching))?;
+        self.quota.allows_more(self.pairs.len())
+    }
+}

@@ -1,0 +1,83 @@
+//! What a query says about itself, and the limit on its results.
+
+use crate::List;
+use crate::bvh::Visits;
+use crate::error::{Flow, Stop};
+
+/// What a query found, and the work that it took.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The number of hits, triangles or pairs.
+    pub results: usize,
+    /// There were more than the collider's `max_results`, and the rest were left out.
+    pub truncated: bool,
+    /// The answer came from the cache, without a search.
+    pub temporal_hit: bool,
+    /// The number of boxes, or pairs of boxes, tested.
+    pub box_tests: usize,
+    /// The number of triangles, or pairs of triangles, tested.
+    pub triangle_tests: usize,
+}
+
+impl Report {
+    /// Whether anything touches.
+    #[inline]
+    pub fn contact(&self) -> bool {
+        self.results > 0 || self.truncated
+    }
+
+    #[inline(always)]
+    pub(crate) fn from_cache(results: usize, triangle_tests: usize) -> Self {
+        Self { results, temporal_hit: true, triangle_tests, ..Self::default() }
+    }
+}
+
+/// How many results a search collects.
+#[derive(Clone, Copy)]
+pub(crate) struct Quota {
+    first_contact: bool,
+    max_results: usize,
+    /// One more than the cap is sought, to learn whether the cap left anything out.
+    stop_at: usize,
+}
+
+impl Quota {
+    #[inline(always)]
+    pub fn new(first_contact: bool, max_results: usize) -> Self {
+        Self { first_contact, max_results, stop_at: if first_contact { 1 } else { max_results.saturating_add(1) } }
+    }
+
+    #[inline(always)]
+    pub fn is_first_contact(&self) -> bool {
+        self.first_contact
+    }
+
+    /// Whether to look for more, after finding that many.
+    #[inline(always)]
+    pub fn allows_more(&self, found: usize) -> Flow {
+        if found < self.stop_at { Ok(()) } else { Err(Stop::Satisfied) }
+    }
+
+    /// Whether the result that brings the count to `found` is within the cap.
+    #[inline(always)]
+    pub fn keeps(&self, found: usize) -> bool {
+        found <= self.max_results
+    }
+
+    /// The report of a search that found that many.
+    #[inline(always)]
+    pub fn report(&self, found: usize, visits: Visits) -> Report {
+        let wanted = found.min(self.stop_at);
+        let (results, truncated) = (wanted.min(self.max_results), wanted > self.max_results);
+        Report { results, truncated, temporal_hit: false, box_tests: visits.boxes, triangle_tests: visits.triangles }
+    }
+
+    /// Ends a search into a list: cuts the list to the quota, or empties it if the search failed.
+    #[inline(always)]
+    pub fn settle<T>(&self, flow: Flow, list: &mut List<T>, visits: Visits) -> crate::Result<Report> {
+        let report = Stop::settle(flow).map(|()| self.report(list.len(), visits));
+        list.truncate(report.map_or(0, |report| report.results));
+        report
+    }
+}

@@ -1,0 +1,269 @@
+//! Spheres, boxes, capsules and planes against a mesh.
+
+use glam::{Affine3A, Mat3, Vec3};
+
+use super::cache::{Fattened, VolumeCache};
+use super::report::{Quota, Report};
+use super::volume_search::Search;
+use crate::bvh::Visits;
+use crate::geometry::{AabbProbe, CapsuleProbe, DOUBLE_SLACK, FLOAT_SLACK, ObbProbe, PlanesProbe, Probe, SphereProbe};
+use crate::{Aabb, Body, Capsule, Error, List, MAX_COORDINATE, Obb, Plane, Result, Sphere};
+
+/// Any shape that a [`VolumeCollider`] takes. Each converts into it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Volume<'a> {
+    /// A ball.
+    Sphere(Sphere),
+    /// A box along the world's axes.
+    Aabb(Aabb),
+    /// A box in any attitude.
+    Obb(Obb),
+    /// A capsule.
+    Capsule(Capsule),
+    /// The space inside all of the planes, such as a frustum. A triangle is left out only if one plane alone excludes
+    /// it, so some near the corners are returned without touching.
+    Planes(&'a [Plane]),
+}
+
+macro_rules! volume_from {
+    ($($variant:ident($shape:ty)),*) => {$(
+        impl<'a> From<$shape> for Volume<'a> {
+            #[inline]
+            fn from(shape: $shape) -> Self {
+                Self::$variant(shape)
+            }
+        }
+    )*};
+}
+volume_from!(Sphere(Sphere), Aabb(Aabb), Obb(Obb), Capsule(Capsule), Planes(&'a [Plane]));
+
+/// Finds the triangles that a volume touches. It holds only settings, which start as OPCODE's.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct VolumeCollider {
+    first_contact: bool,
+    temporal_coherence: bool,
+    primitive_tests: bool,
+    max_results: usize,
+}
+
+impl Default for VolumeCollider {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl VolumeCollider {
+    /// A collider that finds exactly the triangles that touch.
+    #[inline]
+    pub const fn new() -> Self {
+        Self { first_contact: false, temporal_coherence: false, primitive_tests: true, max_results: usize::MAX }
+    }
+
+    /// Whether to stop at the first triangle found.
+    #[inline]
+    pub const fn first_contact(self, first_contact: bool) -> Self {
+        Self { first_contact, ..self }
+    }
+
+    /// Whether to start from the cache's last answer.
+    ///
+    /// For the first contact, the last triangle is tried first. For all contacts, the answer is that of a slightly
+    /// larger volume, and stands for as long as the volume stays inside that one.
+    #[inline]
+    pub const fn temporal_coherence(self, temporal_coherence: bool) -> Self {
+        Self { temporal_coherence, ..self }
+    }
+
+    /// Turn this off if you test each triangle again yourself. The volume is then padded by a few float steps of the
+    /// largest coordinate, so that a test in doubles loses nothing.
+    #[inline]
+    pub const fn primitive_tests(self, primitive_tests: bool) -> Self {
+        Self { primitive_tests, ..self }
+    }
+
+    /// Stops after this many triangles. See [`Report::truncated`].
+    #[inline]
+    pub const fn max_results(self, max_results: usize) -> Self {
+        Self { max_results, ..self }
+    }
+
+    /// Finds the triangles that a volume in world space touches, and leaves them in [`VolumeCache::touched`].
+    ///
+    /// If the query is refused, the cache is left empty.
+    #[inline(always)]
+    pub fn collide<'a>(&self, cache: &mut VolumeCache, volume: impl Into<Volume<'a>>, body: &Body) -> Result<Report> {
+        let report = match volume.into() {
+            Volume::Sphere(sphere) => self.collide_sphere(cache, &sphere, body),
+            Volume::Aabb(bounds) => self.collide_aabb(cache, &bounds, body),
+            Volume::Obb(obb) => self.collide_obb(cache, &obb, body),
+            Volume::Capsule(capsule) => self.collide_capsule(cache, &capsule, body),
+            Volume::Planes(planes) => self.collide_planes(cache, planes, body),
+        };
+        report.inspect_err(|_| cache.clear())
+    }
+
+    #[inline(always)]
+    fn collide_sphere(&self, cache: &mut VolumeCache, sphere: &Sphere, body: &Body) -> Result<Report> {
+        sphere.check()?;
+        body.check_pose()?;
+        self.collide_local(cache, &body.pose.map_or(*sphere, |pose| sphere.local_to(pose)), body)
+    }
+
+    #[inline(always)]
+    fn collide_capsule(&self, cache: &mut VolumeCache, capsule: &Capsule, body: &Body) -> Result<Report> {
+        capsule.check()?;
+        body.check_pose()?;
+        self.collide_local(cache, &body.pose.map_or(*capsule, |pose| capsule.local_to(pose)), body)
+    }
+
+    #[inline(always)]
+    fn collide_obb(&self, cache: &mut VolumeCache, obb: &Obb, body: &Body) -> Result<Report> {
+        obb.check()?;
+        body.check_pose()?;
+        self.collide_local(cache, &body.pose.map_or(*obb, |pose| obb.local_to(pose)), body)
+    }
+
+    #[inline(always)]
+    fn collide_aabb(&self, cache: &mut VolumeCache, bounds: &Aabb, body: &Body) -> Result<Report> {
+        bounds.check()?;
+        match body.pose {
+            None => self.collide_local(cache, bounds, body),
+            Some(pose) => self.collide_aabb_turned(cache, bounds, body, pose),
+        }
+    }
+
+    /// In the frame of a posed mesh the box is oriented. It is first cut down to the mesh's surroundings, since the
+    /// centre of a vast box would swamp its near faces.
+    fn collide_aabb_turned(
+        &self,
+        cache: &mut VolumeCache,
+        bounds: &Aabb,
+        body: &Body,
+        pose: &Affine3A,
+    ) -> Result<Report> {
+        body.check_pose()?;
+        let mesh = body.bvh.bounds();
+        let reach = 2.0
+            * (mesh.min.abs().max(mesh.max.abs()) * body.scale.map_or(Vec3::ONE, |scale| scale.abs())).element_sum();
+        let (center, reach) = (Vec3::from(pose.translation), reach.min(MAX_COORDINATE));
+        let near = |corner: Vec3| corner.clamp(center - reach, center + reach).clamp(bounds.min, bounds.max);
+        let cut = Aabb::new(near(bounds.min), near(bounds.max));
+        self.collide_obb(cache, &Obb::new(cut.center(), cut.extents(), Mat3::IDENTITY), body)
+    }
+
+    fn collide_planes(&self, cache: &mut VolumeCache, planes: &[Plane], body: &Body) -> Result<Report> {
+        if let Some(index) = planes.iter().position(|plane| !plane.is_usable()) {
+            return Err(Error::InvalidElement { what: "plane", index, why: "has a NaN, or a normal beyond 1e18" });
+        }
+        body.check_pose()?;
+        cache.forget_volume();
+        self.search(&PlanesProbe::new(planes, body.pose, !self.primitive_tests), cache.touched_mut(), body)
+    }
+
+    /// A cache hit is decided here, inline, before anything is prepared for a search.
+    #[inline(always)]
+    fn collide_local<V: Solid>(&self, cache: &mut VolumeCache, solid: &V, body: &Body) -> Result<Report> {
+        let fatten = self.temporal_coherence && !self.first_contact && body.scale.is_none();
+        if fatten
+            && cache.covers(solid, body.bvh.revision(), self.primitive_tests)
+            && cache.touched().len() <= self.max_results
+        {
+            return Ok(Report::from_cache(cache.touched().len(), 0));
+        }
+        self.search_afresh(cache, solid, body, fatten)
+    }
+
+    #[inline(never)]
+    fn search_afresh<V: Solid>(&self, cache: &mut VolumeCache, solid: &V, body: &Body, fatten: bool) -> Result<Report> {
+        cache.forget_volume();
+        let solid = if fatten { solid.fattened(cache.fat_coefficient()) } else { *solid };
+        let searched = match self.primitive_tests {
+            true => solid,
+            false => solid.padded(body.pose.map_or(0.0, |pose| pose.translation.abs().max_element())),
+        };
+        let report = self.search(&searched.probe(), cache.touched_mut(), body)?;
+        if fatten && !report.truncated {
+            cache.remember(&solid, body.bvh.revision(), self.primitive_tests);
+        }
+        Ok(report)
+    }
+
+    /// Replaces the contents of `touched`, whose first triangle is the last answer.
+    #[inline(always)]
+    fn search(&self, probe: &impl Probe, touched: &mut List<u32>, body: &Body) -> Result<Report> {
+        let margin = if self.primitive_tests { DOUBLE_SLACK } else { f64::from(FLOAT_SLACK) / 4.0 };
+        let (quota, mut visits) = (Quota::new(self.first_contact, self.max_results), Visits::default());
+        let last = touched.first().copied().filter(|_| self.first_contact && self.temporal_coherence && quota.keeps(1));
+        let search = Search { probe, triangles: body.triangles()?, margin, quota, touched };
+        if let Some(id) = last.filter(|&id| (id as usize) < body.bvh.primitive_count()) {
+            visits.triangles += 1;
+            if search.touches(id)? {
+                touched.truncate(1);
+                return Ok(Report::from_cache(1, 1));
+            }
+        }
+        search.touched.clear();
+        let flow = search.run(body.bvh, &mut visits);
+        quota.settle(flow, touched, visits)
+    }
+}
+
+/// A bounded volume in a mesh's frame.
+trait Solid: Fattened {
+    /// The volume, grown by the rounding of its own numbers and of a pose that is `shift` from the origin.
+    fn padded(&self, shift: f32) -> Self;
+
+    fn probe(&self) -> impl Probe;
+}
+
+#[inline(always)]
+fn padding(position: Vec3, size: f32, shift: f32) -> f32 {
+    (position.abs().max_element() + size.min(MAX_COORDINATE) + shift) * FLOAT_SLACK
+}
+
+impl Solid for Sphere {
+    fn padded(&self, shift: f32) -> Self {
+        Self::new(self.center, self.radius + padding(self.center, self.radius, shift))
+    }
+
+    #[inline(always)]
+    fn probe(&self) -> impl Probe {
+        SphereProbe::new(self)
+    }
+}
+
+impl Solid for Capsule {
+    fn padded(&self, shift: f32) -> Self {
+        Self { radius: self.radius + padding(self.start.abs().max(self.end.abs()), self.radius, shift), ..*self }
+    }
+
+    #[inline(always)]
+    fn probe(&self) -> impl Probe {
+        CapsuleProbe::new(self)
+    }
+}
+
+impl Solid for Obb {
+    fn padded(&self, shift: f32) -> Self {
+        Self { extents: self.extents + padding(self.center, self.extents.max_element(), shift), ..*self }
+    }
+
+    #[inline(always)]
+    fn probe(&self) -> impl Probe {
+        ObbProbe::new(self)
+    }
+}
+
+impl Solid for Aabb {
+    fn padded(&self, _: f32) -> Self {
+        let padding = self.min.abs().max(self.max.abs()).min(Vec3::splat(MAX_COORDINATE)) * FLOAT_SLACK;
+        Self::new(self.min - padding, self.max + padding)
+    }
+
+    #[inline(always)]
+    fn probe(&self) -> impl Probe {
+        AabbProbe::new(self)
+    }
+}

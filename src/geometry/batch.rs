@@ -1,0 +1,159 @@
+//! Eight boxes or triangles side by side.
+
+use glam::{Vec3, Vec3A};
+
+use super::Aabb;
+use crate::simd::*;
+
+/// Eight boxes.
+#[derive(Clone, Copy)]
+pub(crate) struct Boxes<S: Simd> {
+    pub min: V3<f32x8<S>>,
+    pub max: V3<f32x8<S>>,
+}
+
+impl<S: Simd> Boxes<S> {
+    #[inline(always)]
+    pub fn splat(simd: S, bounds: &Aabb) -> Self {
+        Self { min: V3::splat(simd, bounds.min), max: V3::splat(simd, bounds.max) }
+    }
+
+    #[inline(always)]
+    pub fn gather(simd: S, boxes: [&Aabb; WIDTH]) -> Self {
+        let mut corners = [[f32x4::splat(simd, 0.0); WIDTH]; 2];
+        for (lane, Aabb { min, max }) in boxes.into_iter().enumerate() {
+            corners[0][lane] = min.extend(0.0).to_array().simd_into(simd);
+            corners[1][lane] = max.extend(0.0).to_array().simd_into(simd);
+        }
+        Self { min: transpose(simd, &corners[0]), max: transpose(simd, &corners[1]) }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> Aabb {
+        let (min, max) = (&self.min, &self.max);
+        Aabb::new(Vec3::new(min.x[lane], min.y[lane], min.z[lane]), Vec3::new(max.x[lane], max.y[lane], max.z[lane]))
+    }
+
+    #[inline(always)]
+    pub fn to_array(self) -> [Aabb; WIDTH] {
+        std::array::from_fn(|lane| self.get(lane))
+    }
+
+    #[inline(always)]
+    pub fn center(&self) -> V3<f32x8<S>> {
+        (self.min + self.max).scaled(f32x8::splat(self.min.x.simd, 0.5))
+    }
+
+    #[inline(always)]
+    pub fn extents(&self) -> V3<f32x8<S>> {
+        (self.max - self.min).scaled(f32x8::splat(self.min.x.simd, 0.5))
+    }
+
+    #[inline(always)]
+    pub fn overlapping(&self, bounds: &Aabb) -> LaneMask {
+        let other = Self::splat(self.min.x.simd, bounds);
+        bits(self.min.all_le(other.max) & other.min.all_le(self.max))
+    }
+
+    #[inline(always)]
+    pub fn inside(&self, bounds: &Aabb) -> LaneMask {
+        let other = Self::splat(self.min.x.simd, bounds);
+        bits(other.min.all_le(self.min) & self.max.all_le(other.max))
+    }
+
+    /// The lowest and the highest corner of all eight.
+    #[inline(always)]
+    pub fn union(&self) -> (Vec3A, Vec3A) {
+        let (min, max) = (self.min, self.max);
+        (
+            Vec3A::new(min.x.reduce_min(), min.y.reduce_min(), min.z.reduce_min()),
+            Vec3A::new(max.x.reduce_max(), max.y.reduce_max(), max.z.reduce_max()),
+        )
+    }
+}
+
+/// A triangle in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Triangle<T> {
+    pub a: V3<T>,
+    pub b: V3<T>,
+    pub c: V3<T>,
+}
+
+impl<S: Simd, T: SimdFloat<S> + ExtractToken<S = S>> Triangle<T> {
+    /// The triangle as seen from `origin`.
+    #[inline(always)]
+    pub fn relative_to(&self, origin: V3<T>) -> Self {
+        Self { a: self.a - origin, b: self.b - origin, c: self.c - origin }
+    }
+
+    /// The triangle times a matrix, given by its columns.
+    #[inline(always)]
+    pub fn transformed(&self, columns: &[[T::Element; 3]; 3]) -> Self {
+        Self { a: self.a.transformed(columns), b: self.b.transformed(columns), c: self.c.transformed(columns) }
+    }
+
+    #[inline(always)]
+    pub fn min(&self) -> V3<T> {
+        self.a.min(self.b).min(self.c)
+    }
+
+    #[inline(always)]
+    pub fn max(&self) -> V3<T> {
+        self.a.max(self.b).max(self.c)
+    }
+
+    /// Each corner's dot product with `axis`.
+    #[inline(always)]
+    pub fn along(&self, axis: V3<T>) -> V3<T> {
+        V3 { x: self.a.dot(axis), y: self.b.dot(axis), z: self.c.dot(axis) }
+    }
+}
+
+/// Up to eight triangles, as they were read from a mesh.
+#[derive(Clone, Copy)]
+pub(crate) struct Batch<S: Simd> {
+    pub corners: Triangle<f32x8<S>>,
+    /// The largest coordinate of each, without its sign.
+    pub magnitude: f32x8<S>,
+    /// The lanes that hold a triangle with finite corners. Whatever is computed for the others must be ignored.
+    pub present: LaneMask,
+}
+
+impl<S: Simd> Batch<S> {
+    #[inline(always)]
+    pub fn new(corners: Triangle<f32x8<S>>, lanes: LaneMask) -> Self {
+        let Triangle { a, b, c } = corners;
+        let magnitude = a.abs().max(b.abs()).max(c.abs()).max_element();
+        // A maximum can lose a NaN, and a sum cannot. An infinity shows in the maximum.
+        let sum = (a.abs() + b.abs() + c.abs()).sum();
+        let finite = sum.simd_eq(sum) & magnitude.simd_lt(f32::INFINITY);
+        Self { corners, magnitude, present: lanes & bits(finite) }
+    }
+
+    /// The triangles from lane `first` on, in doubles, and their magnitudes.
+    #[inline(always)]
+    pub fn part(&self, first: usize) -> (Triangle<Doubles<S>>, Doubles<S>) {
+        let Triangle { a, b, c } = &self.corners;
+        let triangle = Triangle { a: widen_point(a, first), b: widen_point(b, first), c: widen_point(c, first) };
+        (triangle, widen(&self.magnitude, first))
+    }
+}
+
+/// The first lane of each part of a batch, up to the last of `lanes`. A part is as wide as [`Doubles`].
+#[inline(always)]
+pub(crate) fn each_part<S: Simd>(lanes: LaneMask) -> impl Iterator<Item = usize> {
+    let width = <Doubles<S>>::LEN;
+    (0..WIDTH / width).map(move |part| part * width).take_while(move |&first| lanes >> first != 0)
+}
+
+#[inline(always)]
+fn widen_point<S: Simd>(point: &V3<f32x8<S>>, first: usize) -> V3<Doubles<S>> {
+    V3 { x: widen(&point.x, first), y: widen(&point.y, first), z: widen(&point.z, first) }
+}
+
+#[inline(always)]
+fn widen<S: Simd>(floats: &f32x8<S>, first: usize) -> Doubles<S> {
+    let part = &floats.as_array()[first..first + <Doubles<S>>::LEN];
+    <Doubles<S>>::from_fn(floats.simd, |lane| f64::from(part[lane]))
+}

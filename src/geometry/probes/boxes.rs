@@ -1,0 +1,101 @@
+//! Aligned and oriented boxes against boxes and triangles.
+
+use glam::{DVec3, Mat3A, Vec3, Vec3A};
+
+use super::{MAX_SIZE, Probe};
+use crate::geometry::box_triangle::box_touches_triangle;
+use crate::geometry::{Aabb, Boxes, DOUBLE_SLACK, FLOAT_SLACK, Obb, Triangle};
+use crate::simd::*;
+
+pub(crate) struct AabbProbe(Aabb);
+
+impl AabbProbe {
+    #[inline(always)]
+    pub fn new(bounds: &Aabb) -> Self {
+        Self(*bounds)
+    }
+}
+
+impl Probe for AabbProbe {
+    #[inline(always)]
+    fn may_touch<S: Simd>(&self, _: S, boxes: &Boxes<S>) -> LaneMask {
+        boxes.overlapping(&self.0)
+    }
+
+    #[inline(always)]
+    fn classify<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> (LaneMask, LaneMask) {
+        (self.may_touch(simd, boxes), boxes.inside(&self.0))
+    }
+
+    /// The box is first cut down to each triangle's bounds: the centre of a vast box would swamp the triangle.
+    #[inline(always)]
+    fn touches<S: Simd>(&self, simd: S, triangle: &Triangle<Doubles<S>>, margin: Doubles<S>) -> LaneMask {
+        let half = <Doubles<S>>::splat(simd, 0.5);
+        let min = triangle.min().max(V3::splat(simd, self.0.min.as_dvec3()));
+        let max = triangle.max().min(V3::splat(simd, self.0.max.as_dvec3()));
+        let extents = (max - min).scaled(half) + V3::diagonal(margin);
+        let overlapping = bits(extents.min_element().simd_ge(0.0));
+        overlapping & box_touches_triangle::<S>(extents, &triangle.relative_to((min + max).scaled(half)))
+    }
+}
+
+pub(crate) struct ObbProbe {
+    bounds: Aabb,
+    center: Vec3,
+    /// The columns of the matrix that turns a vector into the box's frame, and of its absolute value.
+    to_box: [[f32; 3]; 3],
+    to_box_abs: [[f32; 3]; 3],
+    outer: Vec3,
+    inner: Vec3,
+    precise_to_box: [[f64; 3]; 3],
+    precise_extents: DVec3,
+}
+
+impl ObbProbe {
+    #[inline(always)]
+    pub fn new(obb: &Obb) -> Self {
+        let obb = Obb { extents: obb.extents.min(Vec3::splat(MAX_SIZE)), ..*obb };
+        let (rotation, magnitude) = (Mat3A::from(obb.rotation), obb.center.abs().max_element());
+        let rounding = (obb.extents + magnitude) * FLOAT_SLACK;
+        let reach = rotation.abs() * Vec3A::from(obb.extents + rounding) + obb.straying();
+        let to_box = rotation.transpose();
+        Self {
+            bounds: Aabb::from_center_extents(obb.center, reach.into()),
+            center: obb.center,
+            to_box: to_box.to_cols_array_2d(),
+            to_box_abs: to_box.abs().to_cols_array_2d(),
+            outer: obb.extents + rounding,
+            inner: obb.extents - rounding,
+            precise_to_box: to_box.as_dmat3().to_cols_array_2d(),
+            precise_extents: obb.extents.as_dvec3() + f64::from(magnitude) * DOUBLE_SLACK,
+        }
+    }
+
+    /// Along each of the box's axes: how far each box's centre is, and how far the box reaches from there.
+    #[inline(always)]
+    fn project<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> (V3<f32x8<S>>, V3<f32x8<S>>) {
+        let offset = (boxes.center() - V3::splat(simd, self.center)).transformed(&self.to_box);
+        (offset.abs(), boxes.extents().transformed(&self.to_box_abs))
+    }
+}
+
+impl Probe for ObbProbe {
+    /// Tries the six axes of the faces. The nine of the edges seldom reject enough to pay.
+    #[inline(always)]
+    fn may_touch<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> LaneMask {
+        let (offset, reach) = self.project(simd, boxes);
+        boxes.overlapping(&self.bounds) & bits((offset - reach).all_le(V3::splat(simd, self.outer)))
+    }
+
+    #[inline(always)]
+    fn classify<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> (LaneMask, LaneMask) {
+        let (offset, reach) = self.project(simd, boxes);
+        (self.may_touch(simd, boxes), bits((offset + reach).all_le(V3::splat(simd, self.inner))))
+    }
+
+    #[inline(always)]
+    fn touches<S: Simd>(&self, simd: S, triangle: &Triangle<Doubles<S>>, margin: Doubles<S>) -> LaneMask {
+        let local = triangle.relative_to(V3::splat(simd, self.center.as_dvec3())).transformed(&self.precise_to_box);
+        box_touches_triangle::<S>(V3::splat(simd, self.precise_extents) + V3::diagonal(margin), &local)
+    }
+}

@@ -1,0 +1,32 @@
+//! Volumes, prepared in a mesh's frame for testing many boxes and triangles.
+
+mod boxes;
+mod capsule;
+mod planes;
+mod sphere;
+
+pub(crate) use boxes::{AabbProbe, ObbProbe};
+pub(crate) use capsule::CapsuleProbe;
+pub(crate) use planes::PlanesProbe;
+pub(crate) use sphere::SphereProbe;
+
+use super::{Boxes, MAX_COORDINATE, Triangle};
+use crate::simd::*;
+
+/// A radius or an extent that covers all of space that is in range, and whose square still fits a float.
+const MAX_SIZE: f32 = 16.0 * MAX_COORDINATE;
+
+/// A length whose square does not underflow. Box tests are padded by it, which only matters to smaller scenes.
+const MIN_SIZE: f32 = 1.0 / MAX_COORDINATE;
+
+/// A volume that can be searched for.
+pub(crate) trait Probe {
+    /// The boxes that the volume may touch.
+    fn may_touch<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> LaneMask;
+
+    /// The boxes that it may touch, and some of those that are wholly inside it.
+    fn classify<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> (LaneMask, LaneMask);
+
+    /// The triangles that it touches when it is grown by `margin`.
+    fn touches<S: Simd>(&self, simd: S, triangle: &Triangle<Doubles<S>>, margin: Doubles<S>) -> LaneMask;
+}

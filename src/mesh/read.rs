@@ -1,0 +1,171 @@
+//! Fetching triangles, one or eight at a time.
+
+use glam::{DVec3, Vec3};
+
+use super::format::{INDEX_NONE, INDEX_U16, INDEX_U32, VERTEX_F32};
+use super::{Callback, Mesh, UNKNOWN_COUNT};
+use crate::error::Stop;
+use crate::geometry::Triangle;
+use crate::simd::*;
+use crate::{Error, Result};
+
+/// A mesh that has been checked, and may be read.
+///
+/// Indices are checked at each read, since the caller may change them at any time. A bad one gives a NaN corner.
+#[derive(Clone, Copy)]
+pub(crate) struct Reader<'a>(&'a Mesh<'a>);
+
+impl<'a> Reader<'a> {
+    #[inline(always)]
+    pub fn new(mesh: &'a Mesh<'a>) -> Result<Self> {
+        mesh.check()?;
+        Ok(Self(mesh))
+    }
+
+    #[inline(always)]
+    pub fn mesh(self) -> &'a Mesh<'a> {
+        self.0
+    }
+
+    /// Refuses a mesh in which a triangle names a vertex that does not exist.
+    pub fn check_indices(self) -> Result<()> {
+        let vertex_count = self.0.vertex_count;
+        for triangle in 0..if self.0.has_callback() { 0 } else { self.0.triangle_count } {
+            let [a, b, c] = self.indices(self.0.index_format, triangle);
+            let index = a.max(b).max(c);
+            if index >= vertex_count {
+                return Err(Error::IndexOutOfRange { triangle, index, vertex_count });
+            }
+        }
+        Ok(())
+    }
+
+    /// The corners of a triangle, which must exist.
+    #[inline(always)]
+    pub fn triangle(self, id: u32) -> Result<[Vec3; 3], Stop> {
+        if let Some(callback) = self.0.callback {
+            let mut corners = [Vec3::NAN; 4];
+            self.ask(callback, id, &mut corners)?;
+            return Ok([corners[0], corners[1], corners[2]]);
+        }
+        let [a, b, c] = self.indices(self.0.index_format, id);
+        Ok([self.vertex(a), self.vertex(b), self.vertex(c)])
+    }
+
+    /// Reads the triangles in the given lanes of `ids`. The other lanes must name triangles too.
+    #[inline(always)]
+    pub fn gather<S: Simd>(self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Triangle<f32x8<S>>, Stop> {
+        let mesh = self.0;
+        let usual = mesh.callback.is_none() && mesh.vertex_format == VERTEX_F32 && mesh.index_format == INDEX_U32;
+        if usual && let Some(corners) = self.gather_whole::<S, false>(simd, INDEX_U32, ids) {
+            return Ok(corners);
+        }
+        // Out of line, so that each query holds only the usual way.
+        outlined!(simd, self.gather_unusual(simd, ids, lanes))
+    }
+
+    #[inline(always)]
+    fn gather_unusual<S: Simd>(self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Triangle<f32x8<S>>, Stop> {
+        let mesh = self.0;
+        let gathered = match (mesh.callback, mesh.index_format, mesh.vertex_format) {
+            (Some(_), ..) | (_, INDEX_U32, VERTEX_F32) => None,
+            (_, INDEX_U16, VERTEX_F32) => self.gather_whole::<S, false>(simd, INDEX_U16, ids),
+            (_, _, VERTEX_F32) => self.gather_whole::<S, false>(simd, INDEX_NONE, ids),
+            (_, index_format, _) => self.gather_whole::<S, true>(simd, index_format, ids),
+        };
+        if let Some(corners) = gathered { Ok(corners) } else { self.gather_singly(simd, ids, lanes) }
+    }
+
+    /// Loads each vertex whole, with the coordinate after it. Gives up if one is the last in its array, or past it.
+    #[inline(always)]
+    fn gather_whole<S: Simd, const DOUBLES: bool>(
+        self,
+        simd: S,
+        index_format: u32,
+        ids: &[u32; WIDTH],
+    ) -> Option<Triangle<f32x8<S>>> {
+        let mesh = self.0;
+        let followed = if mesh.vertex_count == UNKNOWN_COUNT { 0 } else { mesh.vertex_count.saturating_sub(1) };
+        let mut points = [[f32x4::splat(simd, 0.0); WIDTH]; 3];
+        for (lane, &id) in ids.iter().enumerate() {
+            for (corner, index) in self.indices(index_format, id).into_iter().enumerate() {
+                if index >= followed {
+                    return None;
+                }
+                // SAFETY: another vertex follows this one, so a fourth coordinate is still inside the array.
+                points[corner][lane] = unsafe {
+                    let address = mesh.vertices.add(index as usize * mesh.vertex_stride as usize);
+                    match DOUBLES {
+                        true => address.cast::<[f64; 4]>().read_unaligned().map(|value| value as f32),
+                        false => address.cast::<[f32; 4]>().read_unaligned(),
+                    }
+                }
+                .simd_into(simd);
+            }
+        }
+        Some(transpose_corners(simd, &points))
+    }
+
+    #[inline(always)]
+    fn gather_singly<S: Simd>(self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Triangle<f32x8<S>>, Stop> {
+        // The fourth point lets the third be loaded as four floats.
+        let mut triangles = [[Vec3::ZERO; 4]; WIDTH];
+        for lane in each_lane(lanes) {
+            match self.0.callback {
+                Some(callback) => self.ask(callback, ids[lane], &mut triangles[lane])?,
+                None => triangles[lane][..3].copy_from_slice(&self.triangle(ids[lane])?),
+            }
+        }
+        let mut points = [[f32x4::splat(simd, 0.0); WIDTH]; 3];
+        for (lane, triangle) in triangles.iter().enumerate() {
+            for (corner, points) in points.iter_mut().enumerate() {
+                let (point, next) = (triangle[corner], triangle[corner + 1]);
+                points[lane] = [point.x, point.y, point.z, next.x].simd_into(simd);
+            }
+        }
+        Ok(transpose_corners(simd, &points))
+    }
+
+    #[inline(always)]
+    fn ask(self, callback: Callback, id: u32, corners: &mut [Vec3; 4]) -> Result<(), Stop> {
+        assert!(id < self.0.triangle_count);
+        // SAFETY: the triangle exists, and there is room for its corners.
+        if unsafe { callback(id, corners.as_mut_ptr(), self.0.user_data) } { Ok(()) } else { Err(Stop::Cancelled) }
+    }
+
+    /// `index_format` is the mesh's own. It is an argument so that a caller who knows it can make it a constant.
+    #[inline(always)]
+    fn indices(self, index_format: u32, id: u32) -> [u32; 3] {
+        let mesh = self.0;
+        assert!(id < mesh.triangle_count);
+        let address = mesh.triangles.wrapping_add(id as usize * mesh.triangle_stride as usize);
+        match index_format {
+            // SAFETY: the triangle exists, and the mesh was checked to have an array of this format.
+            INDEX_U32 => unsafe { address.cast::<[u32; 3]>().read_unaligned() },
+            // SAFETY: as above.
+            INDEX_U16 => unsafe { address.cast::<[u16; 3]>().read_unaligned() }.map(u32::from),
+            _ => [0, 1, 2].map(|corner| id.wrapping_mul(3).wrapping_add(corner)),
+        }
+    }
+
+    #[inline(always)]
+    fn vertex(self, index: u32) -> Vec3 {
+        let mesh = self.0;
+        if index >= mesh.vertex_count {
+            return Vec3::NAN;
+        }
+        // SAFETY: the vertex exists, and the mesh was checked to have an array of this format.
+        unsafe {
+            let address = mesh.vertices.add(index as usize * mesh.vertex_stride as usize);
+            match mesh.vertex_format {
+                VERTEX_F32 => address.cast::<Vec3>().read_unaligned(),
+                _ => address.cast::<DVec3>().read_unaligned().as_vec3(),
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn transpose_corners<S: Simd>(simd: S, [a, b, c]: &[[f32x4<S>; WIDTH]; 3]) -> Triangle<f32x8<S>> {
+    Triangle { a: transpose(simd, a), b: transpose(simd, b), c: transpose(simd, c) }
+}

@@ -1,0 +1,120 @@
+//! A built mesh.
+
+mod body;
+mod options;
+
+pub use body::Body;
+pub(crate) use body::Triangles;
+pub use options::{BuildOptions, SplittingRules};
+
+use glam::Vec3;
+
+use crate::bvh::{Bvh, MAX_TRIANGLES, Packing, Plan};
+use crate::mesh::Reader;
+use crate::{Aabb, Error, List, Mesh, Result};
+
+/// A tree over a mesh's triangles, which queries search.
+///
+/// It holds no vertices, unless it was built [`packed`](BuildOptions::packed). Queries only read it, so any number of
+/// threads can share one.
+#[derive(Debug)]
+pub struct Model {
+    bvh: Bvh,
+    kind: options::Kind,
+    /// A packed model's copy of each triangle's corners, and one more point so that all can be loaded whole.
+    corners: List<Vec3>,
+}
+
+impl Model {
+    /// Builds a model with the default options.
+    pub fn new(mesh: &Mesh) -> Result<Self> {
+        Self::build(mesh, &BuildOptions::default())
+    }
+
+    /// Builds a model. Fails if the mesh is empty or too large, or if a triangle names a vertex that it does not have.
+    pub fn build(mesh: &Mesh, options: &BuildOptions) -> Result<Self> {
+        Error::unless_within("triangles", mesh.triangle_count(), MAX_TRIANGLES)?;
+        let reader = Reader::new(mesh)?;
+        reader.check_indices()?;
+        let packing = if options.kind.quantized { Packing::Memory } else { Packing::Speed };
+        let bvh = Bvh::build(reader, &Plan { packing, threads: options.threads, progress: options.progress })?;
+        let corners = List::filled(if options.packed { 3 * mesh.triangle_count() + 1 } else { 0 }, Vec3::ZERO)?;
+        let mut model = Self { bvh, kind: options.kind, corners };
+        model.copy_corners(reader)?;
+        Ok(model)
+    }
+
+    /// Fits the tree to the mesh's present vertices, which is many times faster than building it again.
+    ///
+    /// Answers stay right however far the vertices move, but queries slow down if neighbours part. The mesh must have
+    /// as many triangles as before.
+    pub fn refit(&mut self, mesh: &Mesh) -> Result<()> {
+        let reader = self.same_size(mesh)?;
+        self.bvh.refit(reader, None)?;
+        self.copy_corners(reader)
+    }
+
+    /// Checks that every triangle of the mesh is inside its boxes, and names one that is not. This finds a missed refit.
+    pub fn validate(&self, mesh: &Mesh) -> Result<()> {
+        self.bvh.validate(self.same_size(mesh)?)
+    }
+
+    fn same_size<'a>(&self, mesh: &'a Mesh) -> Result<Reader<'a>> {
+        let (expected, found) = (self.triangle_count(), mesh.triangle_count());
+        if expected == found {
+            Reader::new(mesh)
+        } else {
+            Err(Error::WrongCount { what: "triangles", expected, found })
+        }
+    }
+
+    fn copy_corners(&mut self, reader: Reader) -> Result<()> {
+        for (id, corners) in self.corners.as_chunks_mut().0.iter_mut().enumerate() {
+            *corners = reader.triangle(id as u32)?;
+        }
+        Ok(())
+    }
+
+    /// A packed model's own copy of its triangles. Queries on it are the fastest, and the original mesh may be freed.
+    #[inline]
+    pub fn packed_mesh(&self) -> Option<Mesh<'_>> {
+        (!self.corners.is_empty()).then(|| Mesh::unindexed(&self.corners))
+    }
+
+    /// The number of triangles.
+    #[inline]
+    pub fn triangle_count(&self) -> usize {
+        self.bvh.primitive_count()
+    }
+
+    /// The tight box around the mesh, as it was when last built or refitted. Empty if no triangle is finite.
+    #[inline]
+    pub fn bounds(&self) -> Aabb {
+        *self.bvh.bounds()
+    }
+
+    /// The memory that the model holds.
+    pub fn used_bytes(&self) -> usize {
+        size_of::<Self>() + self.bvh.used_bytes() + self.corners.used_bytes()
+    }
+
+    /// Whether it was built with [`BuildOptions::no_leaf`].
+    pub fn is_no_leaf(&self) -> bool {
+        self.kind.no_leaf
+    }
+
+    /// Whether it was built with [`BuildOptions::quantized`].
+    pub fn is_quantized(&self) -> bool {
+        self.kind.quantized
+    }
+
+    /// An independent copy.
+    pub fn try_clone(&self) -> Result<Self> {
+        Ok(Self { bvh: self.bvh.try_clone()?, kind: self.kind, corners: List::from_slice(&self.corners)? })
+    }
+
+    #[inline(always)]
+    pub(crate) fn bvh(&self) -> &Bvh {
+        &self.bvh
+    }
+}

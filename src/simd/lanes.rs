@@ -1,0 +1,188 @@
+//! The few operations on lanes that `fearless_simd` lacks, or that a table does faster.
+
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::*;
+
+use super::*;
+
+/// The number of children of a node, and of triangles in a batch.
+pub(crate) const WIDTH: usize = 8;
+
+/// As many doubles as one register holds. Triangle tests run on these, a part of a batch at a time.
+pub(crate) type Doubles<S> = <S as Simd>::f64s;
+
+/// A set of lanes, with bit 0 for the first.
+pub(crate) type LaneMask = u32;
+
+/// The lanes in which a comparison holds.
+#[inline(always)]
+pub(crate) fn bits<S: Simd>(mask: impl SimdMask<S>) -> LaneMask {
+    mask.to_bitmask() as LaneMask
+}
+
+/// The lanes below `count`, which is at most [`WIDTH`].
+#[inline(always)]
+pub(crate) fn first_lanes(count: usize) -> LaneMask {
+    (1 << count) - 1
+}
+
+/// The numbers of the lanes in a set, in order.
+#[inline(always)]
+pub(crate) fn each_lane(mut lanes: LaneMask) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (lanes != 0).then_some(lanes.trailing_zeros() as usize % WIDTH);
+        lanes &= lanes.wrapping_sub(1);
+        lane
+    })
+}
+
+#[inline(always)]
+fn widen_bytes<S: Simd>(simd: S, bytes: &[u8; WIDTH]) -> i32x8<S> {
+    #[cfg(target_arch = "x86_64")]
+    {
+        // SAFETY: the load reads just the eight bytes, and the token vouches for AVX2 where that is used.
+        unsafe {
+            let packed = _mm_loadl_epi64(bytes.as_ptr().cast());
+            if simd.level().as_avx2().is_some() {
+                return _mm256_cvtepu8_epi32(packed).into_lanes(simd);
+            }
+            let words = _mm_unpacklo_epi8(packed, _mm_setzero_si128());
+            let halves =
+                [_mm_unpacklo_epi16(words, _mm_setzero_si128()), _mm_unpackhi_epi16(words, _mm_setzero_si128())];
+            std::mem::transmute::<[__m128i; 2], [i32; WIDTH]>(halves).simd_into(simd)
+        }
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    bytes.map(i32::from).simd_into(simd)
+}
+
+/// Eight bytes as eight floats.
+#[inline(always)]
+pub(crate) fn floats_from_bytes<S: Simd>(simd: S, bytes: &[u8; WIDTH]) -> f32x8<S> {
+    widen_bytes(simd, bytes).to_float()
+}
+
+/// Eight floats from 0 to 255 as eight bytes, rounded down.
+#[inline(always)]
+pub(crate) fn bytes_from_floats<S: Simd>(floats: f32x8<S>) -> [u8; WIDTH] {
+    let whole: i32x8<S> = floats.to_int();
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE2, and the transmuted types are plain integers of one size.
+    unsafe {
+        let [low, high] = std::mem::transmute::<[i32; WIDTH], [__m128i; 2]>(whole.to_array());
+        let words = _mm_packs_epi32(low, high);
+        _mm_cvtsi128_si64(_mm_packus_epi16(words, words)).to_le_bytes()
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    whole.to_array().map(|value| value as u8)
+}
+
+/// For each set of lanes, their numbers in order.
+static LANES_OF_MASK: [[u8; WIDTH]; 1 << WIDTH] = {
+    let mut table = [[0; WIDTH]; 1 << WIDTH];
+    let mut mask = 0;
+    while mask < table.len() {
+        let (mut rest, mut count) = (mask, 0);
+        while rest != 0 {
+            table[mask][count] = rest.trailing_zeros() as u8;
+            (rest, count) = (rest & (rest - 1), count + 1);
+        }
+        mask += 1;
+    }
+    table
+};
+
+/// The number of lanes in a set.
+#[inline(always)]
+pub(crate) fn count_lanes<S: Simd>(simd: S, lanes: LaneMask) -> usize {
+    #[cfg(target_arch = "x86_64")]
+    if simd.level().as_avx2().is_none() {
+        // SSE2 has no instruction for it. The constant lists the counts of all 16 nibbles.
+        let count = |nibble: LaneMask| (0x4332_3221_3221_2110_u64 >> ((nibble & 15) * 4)) as usize & 7;
+        return count(lanes) + count(lanes >> 4);
+    }
+    let _ = simd;
+    (lanes as u8).count_ones() as usize
+}
+
+/// Moves the chosen lanes to the front, in order. The rest of the result is arbitrary.
+#[inline(always)]
+pub(crate) fn compress<S: Simd>(values: u32x8<S>, lanes: LaneMask) -> [u32; WIDTH] {
+    let order = &LANES_OF_MASK[usize::from(lanes as u8)];
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: the token vouches for each instruction that is used, and the transmuted types are plain integers.
+    unsafe {
+        use std::mem::transmute;
+        let (level, values) = (values.simd.level(), transmute::<[u32; WIDTH], __m256i>(values.to_array()));
+        if level.as_avx512().is_some() {
+            return transmute::<__m256i, [u32; WIDTH]>(_mm256_mask_compress_epi32(values, lanes as u8, values));
+        }
+        if level.as_avx2().is_some() {
+            let order = _mm256_cvtepu8_epi32(_mm_loadl_epi64(order.as_ptr().cast()));
+            return transmute::<__m256i, [u32; WIDTH]>(_mm256_permutevar8x32_epi32(values, order));
+        }
+    }
+    let (values, mut packed) = (values.to_array(), [0; WIDTH]);
+    for lane in 0..WIDTH {
+        packed[lane] = values[usize::from(order[lane]) % WIDTH];
+    }
+    packed
+}
+
+/// Turns eight points, each with a fourth float that is ignored, into their x, y and z lanes.
+#[inline(always)]
+pub(crate) fn transpose<S: Simd>(simd: S, points: &[f32x4<S>; WIDTH]) -> V3<f32x8<S>> {
+    #[cfg(target_arch = "x86_64")]
+    if simd.level().as_avx2().is_some() {
+        // SAFETY: the token vouches for AVX2, and the transmuted types are plain floats of one size.
+        unsafe {
+            let mut rows = [_mm256_setzero_ps(); 4];
+            for (index, row) in rows.iter_mut().enumerate() {
+                *row = std::mem::transmute::<[f32; WIDTH], __m256>(points[index].combine(points[index + 4]).to_array());
+            }
+            let (xy01, xy23) = (_mm256_unpacklo_ps(rows[0], rows[1]), _mm256_unpacklo_ps(rows[2], rows[3]));
+            let (zw01, zw23) = (_mm256_unpackhi_ps(rows[0], rows[1]), _mm256_unpackhi_ps(rows[2], rows[3]));
+            return V3 {
+                x: _mm256_castps_si256(_mm256_shuffle_ps::<0x44>(xy01, xy23)).into_lanes(simd).bitcast(),
+                y: _mm256_castps_si256(_mm256_shuffle_ps::<0xee>(xy01, xy23)).into_lanes(simd).bitcast(),
+                z: _mm256_castps_si256(_mm256_shuffle_ps::<0x44>(zw01, zw23)).into_lanes(simd).bitcast(),
+            };
+        }
+    }
+    let _ = simd;
+    let low = transpose_four(points[0], points[1], points[2], points[3]);
+    let high = transpose_four(points[4], points[5], points[6], points[7]);
+    V3 { x: low.x.combine(high.x), y: low.y.combine(high.y), z: low.z.combine(high.z) }
+}
+
+#[inline(always)]
+fn transpose_four<S: Simd>(a: f32x4<S>, b: f32x4<S>, c: f32x4<S>, d: f32x4<S>) -> V3<f32x4<S>> {
+    let (xy_ac, xy_bd) = (a.zip_low(c), b.zip_low(d));
+    V3 { x: xy_ac.zip_low(xy_bd), y: xy_ac.zip_high(xy_bd), z: a.zip_high(c).zip_low(b.zip_high(d)) }
+}
+
+#[cfg(target_arch = "x86_64")]
+trait IntoLanes {
+    fn into_lanes<S: Simd>(self, simd: S) -> i32x8<S>;
+}
+
+#[cfg(target_arch = "x86_64")]
+impl IntoLanes for __m256i {
+    #[inline(always)]
+    fn into_lanes<S: Simd>(self, simd: S) -> i32x8<S> {
+        // SAFETY: both are 32 bytes of plain integers.
+        unsafe { std::mem::transmute::<Self, [i32; WIDTH]>(self) }.simd_into(simd)
+    }
+}
+
+/// Asks for a cache line early. The address need not be valid.
+#[inline(always)]
+#[allow(dead_code)]
+pub(crate) fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch never faults.
+    unsafe {
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+    }
+    let _ = address;
+}

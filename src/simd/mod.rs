@@ -1,0 +1,21 @@
+//! Lanes and run-time dispatch.
+//!
+//! A kernel is written once, generic over `S: Simd`, and entered through [`dispatch!`]. Everything that it calls with
+//! vectors must be `#[inline(always)]`, closures included: a function left out of line is compiled without the level's
+//! instructions, and runs several times slower. `make lint` looks for that.
+//!
+//! Every level must round alike, so kernels use no approximate reciprocal, let no NaN decide a minimum or a maximum,
+//! and fuse a multiply with an add only where the product is exact.
+
+mod lanes;
+mod level;
+mod queue;
+mod vec3;
+
+pub(crate) use fearless_simd::prelude::*;
+pub(crate) use fearless_simd::{f32x4, f32x8, i32x8, mask32x8, u32x8};
+pub(crate) use lanes::*;
+pub use level::SimdLevel;
+pub(crate) use level::{Token, call_outlined, dispatch, outlined};
+pub(crate) use queue::{Queue, Stack, append_lanes, storage};
+pub(crate) use vec3::V3;

@@ -1,0 +1,96 @@
+//! Threads, for callers who ask for them.
+
+use crate::{Error, Result};
+
+/// A pool of threads for building models and for batches of queries. Results never depend on it.
+///
+/// The library starts no other threads. These end when the pool is dropped.
+#[derive(Debug)]
+pub struct Threads(rayon::ThreadPool);
+
+impl Threads {
+    /// The largest pool.
+    pub const MAX: usize = 1024;
+
+    /// Starts `count` threads, or one for each core if that is 0.
+    pub fn new(count: usize) -> Result<Self> {
+        Error::unless_within("threads", count, Self::MAX)?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(count).build();
+        pool.map(Self).map_err(|_| Error::invalid("the number of threads", "is more than the system would start"))
+    }
+
+    /// The number of threads.
+    pub fn count(&self) -> usize {
+        self.0.current_num_threads()
+    }
+}
+
+/// Runs both tasks, side by side if there are threads.
+#[inline]
+pub(crate) fn join<A: Send, B: Send>(
+    threads: Option<&Threads>,
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    match threads {
+        Some(threads) => threads.0.join(first, second),
+        None => (first(), second()),
+    }
+}
+
+/// Things that can be cut in two at an index: a mutable slice, or a pair of such things of equal length.
+pub(crate) trait Divisible: Sized + Send {
+    fn len(&self) -> usize;
+    fn divide(self, at: usize) -> (Self, Self);
+}
+
+impl<T: Send> Divisible for &mut [T] {
+    fn len(&self) -> usize {
+        <[T]>::len(self)
+    }
+
+    fn divide(self, at: usize) -> (Self, Self) {
+        self.split_at_mut(at)
+    }
+}
+
+impl<A: Divisible, B: Divisible> Divisible for (A, B) {
+    fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    fn divide(self, at: usize) -> (Self, Self) {
+        let (first, second) = (self.0.divide(at), self.1.divide(at));
+        ((first.0, second.0), (first.1, second.1))
+    }
+}
+
+/// Calls `work` with runs of `items` and the index of each run's start. With threads, a run has at most `grain` items.
+///
+/// The error returned is that of the earliest run that failed.
+pub(crate) fn for_each_run<D: Divisible>(
+    threads: Option<&Threads>,
+    items: D,
+    grain: usize,
+    work: &(dyn Fn(usize, D) -> Result<()> + Sync),
+) -> Result<()> {
+    fn halve<D: Divisible>(
+        threads: Option<&Threads>,
+        (start, items): (usize, D),
+        grain: usize,
+        work: &(dyn Fn(usize, D) -> Result<()> + Sync),
+    ) -> Result<()> {
+        if threads.is_none() || items.len() <= grain {
+            return work(start, items);
+        }
+        let middle = items.len().div_ceil(grain) / 2 * grain;
+        let (first, second) = items.divide(middle);
+        let (first, second) = join(
+            threads,
+            || halve(threads, (start, first), grain, work),
+            || halve(threads, (start + middle, second), grain, work),
+        );
+        first.and(second)
+    }
+    halve(threads, (0, items), grain, work)
+}
