@@ -82,6 +82,15 @@
 // Splits it at the mean of the primitives, and not at the centre of their box.
 #define OPC_SPLIT_GEOM_CENTER 32
 
+// An `opc_shape` that holds `solid.sphere`.
+#define OPC_SHAPE_SPHERE 1
+
+// An `opc_shape` that holds `solid.capsule`.
+#define OPC_SHAPE_CAPSULE 2
+
+// An `opc_shape` that holds `solid.obb`.
+#define OPC_SHAPE_OBB 3
+
 // A tree of boxes that come, move and go. It answers queries, and tells which boxes overlap.
 //
 // Each object has its true box, and a fat box around that which is kept while the true one stays inside. A box may be

@@ -40,7 +40,7 @@ mod capi;
 pub use bvh::MAX_TRIANGLES;
 pub use colliders::{RayCollider, RayHit, RayMode, Report, TreeCollider, Volume, VolumeCache, VolumeCollider};
 pub use error::{Error, Result};
-pub use geometry::{Aabb, Capsule, MAX_COORDINATE, Obb, Plane, Ray, Sphere};
+pub use geometry::{Aabb, Capsule, MAX_COORDINATE, Obb, Plane, Ray, Shape, Sphere};
 pub use glam;
 pub use memory::List;
 pub use mesh::{Coordinate, Mesh, Vertex, VertexIndex};

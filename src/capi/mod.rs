@@ -17,6 +17,7 @@ mod mesh;
 mod model;
 mod pointers;
 mod ray_collider;
+mod shape;
 mod shapes;
 mod simd;
 mod status;

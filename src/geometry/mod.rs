@@ -7,19 +7,25 @@
 mod aabb;
 mod batch;
 mod box_triangle;
+#[allow(dead_code)]
+mod nearest;
 mod point_triangle;
 mod pose;
 mod probes;
 mod ray_triangle;
 mod segment_triangle;
+mod shape;
 mod shapes;
 mod triangle_triangle;
 
 pub use aabb::Aabb;
 pub(crate) use batch::{Batch, Boxes, Triangle, each_part};
+#[allow(unused_imports)]
+pub(crate) use nearest::{PointPair, nearest_of_triangles, nearest_to_origin, nearest_to_segment};
 pub(crate) use pose::Pose;
 pub(crate) use probes::{AabbProbe, CapsuleProbe, ObbProbe, PlanesProbe, Probe, SphereProbe};
 pub(crate) use ray_triangle::{Crossing, cross_triangle};
+pub use shape::Shape;
 pub use shapes::{Capsule, MAX_COORDINATE, Obb, Plane, Ray, Sphere};
 pub(crate) use shapes::{check_position, check_size};
 pub(crate) use triangle_triangle::triangles_touch;

@@ -1,0 +1,74 @@
+//! Any of the solids that can be swept, or asked for contacts.
+
+use glam::Affine3A;
+
+use super::{Capsule, MAX_COORDINATE, Obb, Sphere};
+use crate::{Error, Result};
+
+/// A sphere, a capsule or a box. Each converts to it with `into`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shape {
+    /// A ball, or with no radius a point.
+    Sphere(Sphere),
+    /// A capsule, or with no radius a segment.
+    Capsule(Capsule),
+    /// A box in any attitude.
+    Box(Obb),
+}
+
+impl From<Sphere> for Shape {
+    #[inline]
+    fn from(sphere: Sphere) -> Self {
+        Self::Sphere(sphere)
+    }
+}
+
+impl From<Capsule> for Shape {
+    #[inline]
+    fn from(capsule: Capsule) -> Self {
+        Self::Capsule(capsule)
+    }
+}
+
+impl From<Obb> for Shape {
+    #[inline]
+    fn from(obb: Obb) -> Self {
+        Self::Box(obb)
+    }
+}
+
+impl Shape {
+    /// The shape, moved by a rigid transform.
+    #[inline]
+    #[must_use]
+    pub fn transformed(&self, pose: &Affine3A) -> Self {
+        match self {
+            Self::Sphere(sphere) => sphere.transformed(pose).into(),
+            Self::Capsule(capsule) => capsule.transformed(pose).into(),
+            Self::Box(obb) => obb.transformed(pose).into(),
+        }
+    }
+
+    /// The shape in the frame that `pose` places.
+    #[inline(always)]
+    #[allow(dead_code)]
+    pub(crate) fn local_to(&self, pose: &Affine3A) -> Self {
+        match self {
+            Self::Sphere(sphere) => sphere.local_to(pose).into(),
+            Self::Capsule(capsule) => capsule.local_to(pose).into(),
+            Self::Box(obb) => obb.local_to(pose).into(),
+        }
+    }
+
+    /// Refuses what the shape's own check does, and a size so large that it has no surface in range.
+    #[inline(always)]
+    #[allow(dead_code)]
+    pub(crate) fn check(&self) -> Result<()> {
+        let (size, what) = match self {
+            Self::Sphere(sphere) => sphere.check().map(|()| (sphere.radius, "the sphere's radius")),
+            Self::Capsule(capsule) => capsule.check().map(|()| (capsule.radius, "the capsule's radius")),
+            Self::Box(obb) => obb.check().map(|()| (obb.extents.max_element(), "an extent of the box")),
+        }?;
+        Error::unless(size <= MAX_COORDINATE, what, "is larger than 1e18")
+    }
+}
