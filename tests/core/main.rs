@@ -1,0 +1,7 @@
+//! Models and colliders against brute force.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod checks;
+mod queries;
