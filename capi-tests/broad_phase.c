@@ -3,7 +3,7 @@
 
 #include "check.h"
 
-enum { COUNT = 100 };
+enum { COUNT = 200 };
 
 static opc_bounds cube(float x, float y) {
     const opc_bounds bounds = {{x, y, 0}, {x + 1, y + 1, 1}};
@@ -84,14 +84,14 @@ static void queries(opc_dynamic_tree* tree) {
     const opc_sphere sphere = {{20.5f, 2, 0.5f}, 1};
     const opc_capsule capsule = {{30.5f, 5, 0.5f}, {30.5f, -5, 0.5f}, 0.25f};
     const opc_plane plane = {{1, 0, 0}, -3};
-    const opc_ray ray = {{200, 0.5f, 0.5f}, {-1, 0, 0}}, still = {{0, 0, 0}, {0, 0, 0}};
+    const opc_ray ray = {{900, 0.5f, 0.5f}, {-1, 0, 0}}, still = {{0, 0, 0}, {0, 0, 0}};
     const opc_point down = {0, -1, 0};
     uint64_t sums[4] = {0}, nearest = 0;
     CHECK(opc_dynamic_tree_overlap_box(tree, &box, odd, add_up, &sums[0]) == OPC_OK && sums[0] == 9 + 11);
     CHECK(opc_dynamic_tree_overlap_sphere(tree, &sphere, all, add_up, &sums[1]) == OPC_OK && sums[1] == 20);
     CHECK(opc_dynamic_tree_overlap_capsule(tree, &capsule, all, add_up, &sums[2]) == OPC_OK && sums[2] == 30);
     CHECK(opc_dynamic_tree_overlap_planes(tree, &plane, 1, all, add_up, &sums[3]) == OPC_OK && sums[3] == 1 + 2 + 3);
-    CHECK(opc_dynamic_tree_cast_ray(tree, &ray, INFINITY, 1, keep_nearest, &nearest) == OPC_OK && nearest == 98);
+    CHECK(opc_dynamic_tree_cast_ray(tree, &ray, INFINITY, 1, keep_nearest, &nearest) == OPC_OK && nearest == COUNT - 2);
     CHECK(opc_dynamic_tree_sweep_box(tree, &above, &down, 4, odd, keep_nearest, &nearest) == OPC_OK && nearest == 41);
     CHECK(opc_dynamic_tree_nearest(tree, &above, 9, 1, keep_nearest, &nearest) == OPC_OK && nearest == 40);
     CHECK(opc_dynamic_tree_overlap_box(tree, &box, all, try_to_remove, tree) == OPC_OK);
@@ -111,7 +111,8 @@ static void dynamic_tree(void) {
     CHECK(opc_dynamic_tree_insert(tree, objects, COUNT, handles) == OPC_OK && opc_dynamic_tree_count(tree) == COUNT);
     queries(tree);
     CHECK(opc_dynamic_tree_update_pairs(tree, 10, &changes, &truncated) == OPC_OK && truncated);
-    CHECK(opc_dynamic_tree_update_pairs(tree, 99, &changes, &truncated) == OPC_OK && changes.began.count == 99);
+    CHECK(opc_dynamic_tree_update_pairs(tree, COUNT - 1, &changes, &truncated) == OPC_OK && !truncated);
+    CHECK(changes.began.count == COUNT - 1);
 
     const opc_bounds away = cube(0, 50), bad = cube(NAN, 0);
     CHECK(opc_dynamic_tree_move(tree, handles[0], &away, NULL, &refattened) == OPC_OK && refattened);
@@ -190,13 +191,19 @@ static void use_a_tree(void) {
     }
     uint64_t sum = 0;
     CHECK(opc_dynamic_tree_overlap_box(tree, &row[1], OPC_ALL_CATEGORIES, add_up, &sum) == OPC_OK && sum == 3);
-    CHECK(opc_dynamic_tree_pairs(tree, 1, 2, SIZE_MAX, &changes.began, NULL) == OPC_OK && changes.began.count == 77);
-    CHECK(requests == before);
+    CHECK(opc_dynamic_tree_pairs(tree, 1, 2, SIZE_MAX, &changes.began, NULL) == OPC_OK);
+    CHECK(changes.began.count == COUNT - 1 - 22 && requests == before);
 
     PERSIST(opc_dynamic_tree_rebuild(tree, false), holds(tree, COUNT - 10));
     PERSIST(opc_dynamic_tree_rebuild(tree, true), holds(tree, COUNT - 10));
     PERSIST(opc_dynamic_tree_update_pairs(tree, SIZE_MAX, &changes, NULL), changes.ended.count == 0);
     CHECK(changes.began.count == 0 && changes.ended.count == 22 && holds(tree, COUNT - 10));
+
+    /* Once its lists are large enough, an update allocates nothing either. */
+    const long warm = requests;
+    CHECK(opc_dynamic_tree_move(tree, handles[10], &row[10], NULL, NULL) == OPC_OK);
+    CHECK(opc_dynamic_tree_update_pairs(tree, SIZE_MAX, &changes, NULL) == OPC_OK);
+    CHECK(changes.began.count == 1 && requests == warm);
     free_changes(&changes);
     opc_dynamic_tree_destroy(tree);
 }
@@ -213,7 +220,7 @@ static void use_the_rest(void) {
     CHECK(is_chain(&pairs));
     pairs.count = 0;
     CHECK(opc_sweep_and_prune_update(sweep, 0, &row[COUNT - 1]) == OPC_OK);
-    CHECK_REFUSED(opc_sweep_and_prune_update(sweep, COUNT, row), OPC_ERROR_INVALID, "box 100 does not exist");
+    CHECK_REFUSED(opc_sweep_and_prune_update(sweep, COUNT, row), OPC_ERROR_INVALID, "box 200 does not exist");
     PERSIST(opc_sweep_and_prune_pairs(sweep, &pairs), pairs.count == 0);
     CHECK(pairs.count == COUNT && pairs.data[0].id1 == COUNT - 2 && pairs.data[1].id1 == COUNT - 1);
     opc_sweep_and_prune_destroy(sweep);

@@ -22,3 +22,9 @@ pub use sweep_and_prune::SweepAndPrune;
 pub use tree::{MAX_HEIGHT, MAX_OBJECTS};
 
 pub(crate) use bounds::Bounds;
+
+/// Asks for an element's cache line early. Any index is harmless.
+#[inline(always)]
+fn prefetch<T>(elements: &[T], index: usize) {
+    crate::simd::prefetch(elements.as_ptr().wrapping_add(index));
+}

@@ -7,17 +7,19 @@ use super::listing::Listing;
 use super::tree::{Builder, MAX_OBJECTS, Tree};
 use crate::{Aabb, Error, List, Result};
 
-/// With no more boxes than this on one side, testing every pair is faster than building trees.
-const FEW: usize = 32;
+/// Building a tree and searching it costs about as much as this many tests for each box.
+const TREE_COST: usize = 64;
 
 /// Appends each pair of `boxes` that overlap, with the lower index first, up to `max_pairs` of them.
 pub fn complete_box_pruning(boxes: &[Aabb], max_pairs: usize, pairs: &mut List<[u32; 2]>) -> Result<Listing> {
-    if boxes.len() <= FEW {
+    if boxes.len() <= 2 * TREE_COST {
         return brute_force_complete(boxes, max_pairs, pairs);
     }
     check(boxes, "box")?;
     let tree = tree_of(boxes)?;
-    Listing::append(pairs, max_pairs, |allowance, pairs| tree.pairs(|a, b| allowance.push(pairs, [a.min(b), a.max(b)])))
+    Listing::append(pairs, max_pairs, |allowance, pairs| {
+        tree.pairs(|_| {}, |a, b| allowance.push(pairs, [a.min(b), a.max(b)]))
+    })
 }
 
 /// Appends the index in `first` and the index in `second` of each two boxes that overlap, up to `max_pairs` of them.
@@ -27,7 +29,7 @@ pub fn bipartite_box_pruning(
     max_pairs: usize,
     pairs: &mut List<[u32; 2]>,
 ) -> Result<Listing> {
-    if first.len().min(second.len()) <= FEW {
+    if first.len().min(second.len()) <= TREE_COST {
         return brute_force_bipartite(first, second, max_pairs, pairs);
     }
     check_both(first, second)?;

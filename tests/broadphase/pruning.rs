@@ -20,7 +20,7 @@ proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-    fn pruning_finds_each_pair_once(first in vec(any_box(), 0..200), second in vec(any_box(), 0..120)) {
+    fn pruning_finds_each_pair_once(first in vec(any_box(), 0..350), second in vec(any_box(), 0..200)) {
         let (within, between) = (pairs_within(&first), pairs_between(&first, &second));
         assert_eq!(complete_list(|pairs| complete_box_pruning(&first, within.len(), pairs)), within);
         assert_eq!(complete_list(|pairs| brute_force_complete(&first, within.len(), pairs)), within);

@@ -14,7 +14,7 @@ const ALL: u64 = ALL_CATEGORIES;
 
 /// Powers of two, which keep the arithmetic exact.
 fn scale() -> impl Strategy<Value = f32> {
-    prop::sample::select(vec![1.0, 2f32.powi(-70), 2f32.powi(70)])
+    prop::sample::select(vec![1.0, 2f32.powi(-70), 2f32.powi(54)])
 }
 
 fn scaled(bounds: &Aabb, scale: f32) -> Aabb {

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3A};
 
-use super::{Detail, DynamicTree, Handle, NewObject, Slot};
+use super::{DynamicTree, Handle, NewObject, Slot};
 use crate::broadphase::Bounds;
 use crate::broadphase::bounds::NOWHERE;
 use crate::broadphase::tree::{Builder, Child, DISTURBED, MAX_OBJECTS, MOVED, Subtree};
@@ -15,7 +15,7 @@ const SLACK: f32 = 4.0;
 /// and more gives a worse tree.
 const TRAVEL_LIMIT: f32 = 1.0;
 
-/// Inserting many objects rebuilds the tree, unless it holds over this many times as many already.
+/// Inserting many objects rebuilds the tree, unless it has over this many times as many slots already.
 const BULK_RATIO: usize = 4;
 
 /// How much of a tree to rebuild.
@@ -42,7 +42,7 @@ impl DynamicTree {
         Bounds::check_all(objects.iter().map(|object| &object.bounds), "box")?;
         self.reserve(objects.len())?;
         handles.reserve(objects.len())?;
-        if objects.len() < self.len() / BULK_RATIO {
+        if objects.len() < self.slots.len() / BULK_RATIO {
             return objects.iter().try_for_each(|object| handles.push(self.insert(object)?));
         }
         let mut builder = self.gather_leaves(objects.len())?;
@@ -59,7 +59,7 @@ impl DynamicTree {
     pub fn remove(&mut self, handle: Handle) -> Result<()> {
         let id = self.id_of(handle)?;
         self.tree.remove(id);
-        self.details[id as usize].bounds = NOWHERE;
+        self.true_boxes[id as usize] = NOWHERE;
         let slot = &mut self.slots[id as usize];
         (slot.is_live, slot.fat) = (false, NOWHERE);
         if slot.was_reported() { self.depart(id) } else { self.free_slot(id) }
@@ -73,7 +73,7 @@ impl DynamicTree {
         let id = self.id_of(handle)?;
         let (true_box, displacement) = (Bounds::checked(bounds)?, Vec3A::from(displacement));
         Error::unless(displacement.abs().cmple(Vec3A::MAX).all(), "the displacement", "is not finite")?;
-        let old_box = std::mem::replace(&mut self.details[id as usize].bounds, *bounds);
+        let old_box = std::mem::replace(&mut self.true_boxes[id as usize], *bounds);
 
         let slot = &self.slots[id as usize];
         let (fat, padding) = (Bounds::from(&slot.fat), self.padding(true_box));
@@ -91,7 +91,7 @@ impl DynamicTree {
 
     /// Changes the number that comes back with an object.
     pub fn set_user_data(&mut self, handle: Handle, user_data: u64) -> Result<()> {
-        self.id_of(handle).map(|id| self.details[id as usize].user_data = user_data)
+        self.id_of(handle).map(|id| self.slots[id as usize].user_data = user_data)
     }
 
     /// Changes an object's category bits.
@@ -113,7 +113,7 @@ impl DynamicTree {
         let total = self.slots.len().saturating_add(new_slots);
         Error::unless_within("objects", total, MAX_OBJECTS)?;
         self.slots.reserve(new_slots)?;
-        self.details.reserve(new_slots)?;
+        self.true_boxes.reserve(new_slots)?;
         self.free.reserve(total - self.free.len())?;
         self.departed.reserve(total - self.departed.len())?;
         self.tree.reserve(total)
@@ -135,16 +135,22 @@ impl DynamicTree {
     /// Stores an object for which room was reserved, and returns its leaf.
     fn fill_slot(&mut self, &NewObject { bounds, user_data, categories }: &NewObject) -> Result<Subtree> {
         let fat = Bounds::from(&bounds).grown(self.padding((&bounds).into()));
-        let slot =
-            Slot { fat: fat.into(), reported: NOWHERE, generation: 1, travel: 0.0, is_live: true, has_departed: false };
-        let detail = Detail { bounds, user_data };
+        let slot = Slot {
+            fat: fat.into(),
+            reported: NOWHERE,
+            user_data,
+            generation: 1,
+            travel: 0,
+            is_live: true,
+            has_departed: false,
+        };
         let id = self.free.pop().map_or(self.slots.len(), |id| id as usize);
         if let Some(reused) = self.slots.get_mut(id) {
             *reused = Slot { generation: reused.generation + 1, ..slot };
-            self.details[id] = detail;
+            self.true_boxes[id] = bounds;
         } else {
             self.slots.push(slot)?;
-            self.details.push(detail)?;
+            self.true_boxes.push(bounds)?;
         }
         Ok(Subtree { child: Child::leaf(id as u32, fat, MOVED | DISTURBED), categories })
     }
@@ -161,14 +167,15 @@ impl DynamicTree {
 
     fn replace_fat_box(&mut self, id: u32, fat: Bounds) -> Result<()> {
         let slot = &mut self.slots[id as usize];
-        slot.travel += (fat.center() - Bounds::from(&slot.fat).center()).abs().max_element();
+        let (step, size) = ((fat.center() - Bounds::from(&slot.fat).center()).abs().max_element(), fat.size());
+        let share_of_limit = step / ((size.x + size.y + size.z) * (TRAVEL_LIMIT / 3.0));
+        slot.travel = slot.travel.saturating_add((share_of_limit * f32::from(u16::MAX)) as u16);
         slot.fat = fat.into();
-        let size = fat.size();
-        if slot.travel <= (size.x + size.y + size.z) * (TRAVEL_LIMIT / 3.0) {
+        if slot.travel < u16::MAX {
             self.tree.enlarge(id, slot.cover(fat), MOVED | DISTURBED);
             return Ok(());
         }
-        slot.travel = 0.0;
+        slot.travel = 0;
         if slot.was_reported() && !fat.overlaps((&slot.reported).into()) {
             self.depart(id)?;
         }

@@ -45,7 +45,7 @@ impl DynamicTree {
 
     /// An object's true box.
     pub fn bounds(&self, handle: Handle) -> Result<Aabb> {
-        self.id_of(handle).map(|id| self.details[id as usize].bounds)
+        self.id_of(handle).map(|id| self.true_boxes[id as usize])
     }
 
     /// An object's fat box.
@@ -55,7 +55,7 @@ impl DynamicTree {
 
     /// The number that the caller gave an object.
     pub fn user_data(&self, handle: Handle) -> Result<u64> {
-        self.id_of(handle).map(|id| self.details[id as usize].user_data)
+        self.id_of(handle).map(|id| self.slots[id as usize].user_data)
     }
 
     /// An object's category bits.
@@ -65,7 +65,7 @@ impl DynamicTree {
 
     /// Measures the tree, which reads all of it.
     pub fn stats(&self) -> TreeStats {
-        let objects = self.slots.used_bytes() + self.details.used_bytes();
+        let objects = self.slots.used_bytes() + self.true_boxes.used_bytes();
         let lists = self.free.used_bytes() + self.departed.used_bytes() + self.scratch.used_bytes();
         let used_bytes = self.tree.used_bytes() + objects + lists;
         TreeStats { height: self.tree.height(), area_ratio: self.tree.area_ratio(), used_bytes }

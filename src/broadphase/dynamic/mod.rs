@@ -100,13 +100,16 @@ struct Slot {
     fat: Aabb,
     /// The box that its pairs were of at the last update, or `NOWHERE` if it is newer than that.
     reported: Aabb,
+    user_data: u64,
     generation: u32,
-    /// How far it has gone since its place in the tree was chosen.
-    travel: f32,
+    /// How far it has gone since its place in the tree was chosen. At `u16::MAX` it gets a new one.
+    travel: u16,
     is_live: bool,
     /// It was removed, or its leaf has left `reported` behind. Otherwise the leaf covers both boxes.
     has_departed: bool,
 }
+
+const _: () = assert!(size_of::<Slot>() == 64);
 
 impl Slot {
     fn was_reported(&self) -> bool {
@@ -118,13 +121,6 @@ impl Slot {
     fn cover(&self, fat: Bounds) -> Bounds {
         if self.was_reported() && !self.has_departed { fat.union((&self.reported).into()) } else { fat }
     }
-}
-
-/// What the caller said about an object.
-#[derive(Clone, Copy)]
-struct Detail {
-    bounds: Aabb,
-    user_data: u64,
 }
 
 /// A tree of boxes that come, move and go. It answers queries, and tells which boxes overlap.
@@ -153,7 +149,7 @@ pub struct DynamicTree {
     settings: TreeSettings,
     tree: Tree,
     slots: List<Slot>,
-    details: List<Detail>,
+    true_boxes: List<Aabb>,
     /// The slots to reuse. This and `departed` have room for every slot, so moving and removing never allocate.
     free: List<u32>,
     /// The slots that have `has_departed` set. A removed one is not reused until its pairs are reported as ended.
@@ -182,13 +178,13 @@ impl DynamicTree {
 
     #[inline(always)]
     fn object(&self, id: u32) -> Object {
-        let handle = Handle::new(id, self.slots[id as usize].generation);
-        Object { handle, user_data: self.details[id as usize].user_data }
+        let Slot { generation, user_data, .. } = self.slots[id as usize];
+        Object { handle: Handle::new(id, generation), user_data }
     }
 
     #[inline(always)]
     fn true_box(&self, id: u32) -> Bounds {
-        (&self.details[id as usize].bounds).into()
+        (&self.true_boxes[id as usize]).into()
     }
 
     /// The box that an object's pairs are of.

@@ -7,6 +7,7 @@
 
 use super::{ALL_CATEGORIES, DynamicTree, Object};
 use crate::broadphase::listing::{Allowance, Halt};
+use crate::broadphase::prefetch;
 use crate::broadphase::tree::{Builder, MOVED, Tree};
 use crate::broadphase::{Bounds, Listing};
 use crate::{List, Result};
@@ -68,12 +69,15 @@ impl DynamicTree {
         let is_wanted = |a: u32, b: u32| matches(a, filter.masks[0]) && matches(b, filter.masks[1]);
         pairs.clear();
         Listing::append(pairs, filter.max_pairs, |allowance, pairs| {
-            self.tree.pairs(|a, b| {
-                if self.overlap_now(a, b) && (is_wanted(a, b) || is_wanted(b, a)) {
-                    allowance.push(pairs, self.pair(a, b))?;
-                }
-                Ok(())
-            })
+            self.tree.pairs(
+                |id| self.prefetch_object(id),
+                |a, b| {
+                    if self.overlap_now(a, b) && (is_wanted(a, b) || is_wanted(b, a)) {
+                        allowance.push(pairs, self.pair(a, b))?;
+                    }
+                    Ok(())
+                },
+            )
         })
     }
 
@@ -96,18 +100,22 @@ impl DynamicTree {
 
     fn find_changes(&self, mut allowance: Allowance, changes: &mut PairChanges) -> Result<(), Halt> {
         let has_departed = |id: u32| self.slots[id as usize].has_departed;
-        self.tree.moved_pairs(&self.scratch.moved_nodes, |a, b| {
-            let overlap_now = self.overlap_now(a, b);
-            if overlap_now == self.overlapped(a, b) {
-                Ok(())
-            } else if overlap_now {
-                allowance.push(&mut changes.began, self.pair(a, b))
-            } else if has_departed(a) || has_departed(b) {
-                Ok(())
-            } else {
-                allowance.push(&mut changes.ended, self.pair(a, b))
-            }
-        })?;
+        self.tree.moved_pairs(
+            &self.scratch.moved_nodes,
+            |id| self.prefetch_object(id),
+            |a, b| {
+                let overlap_now = self.overlap_now(a, b);
+                if overlap_now == self.overlapped(a, b) {
+                    Ok(())
+                } else if overlap_now {
+                    allowance.push(&mut changes.began, self.pair(a, b))
+                } else if has_departed(a) || has_departed(b) {
+                    Ok(())
+                } else {
+                    allowance.push(&mut changes.ended, self.pair(a, b))
+                }
+            },
+        )?;
         if self.departed.is_empty() {
             return Ok(());
         }
@@ -117,15 +125,14 @@ impl DynamicTree {
             if have_parted { allowance.push(&mut changes.ended, self.pair(a, b)) } else { Ok(()) }
         };
         let (old_boxes, departed) = (&self.scratch.old_boxes, |index: u32| self.departed[index as usize]);
-        old_boxes.pairs(|a, b| end_if_parted(departed(a), departed(b)))?;
+        old_boxes.pairs(|_| {}, |a, b| end_if_parted(departed(a), departed(b)))?;
         old_boxes.pairs_with(&self.tree, |a, b| if has_departed(b) { Ok(()) } else { end_if_parted(departed(a), b) })
     }
 
     /// Makes the present the last update.
     fn remember_boxes(&mut self) -> Result<()> {
-        self.tree.refit(&self.scratch.moved_nodes, |id| {
-            let slot = &mut self.slots[id as usize];
-            slot.reported = if self.settings.exact_pairs { self.details[id as usize].bounds } else { slot.fat };
+        self.tree.refit(&self.scratch.moved_nodes, &mut self.slots, |id, slot| {
+            slot.reported = if self.settings.exact_pairs { self.true_boxes[id as usize] } else { slot.fat };
             (&slot.fat).into()
         });
         while let Some(id) = self.departed.pop() {
@@ -136,6 +143,14 @@ impl DynamicTree {
             }
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn prefetch_object(&self, id: u32) {
+        prefetch(&self.slots, id as usize);
+        if self.settings.exact_pairs {
+            prefetch(&self.true_boxes, id as usize);
+        }
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use super::{Child, MOVED, Marks, ROOT, Subtree, Tree};
 use crate::broadphase::Bounds;
+use crate::broadphase::prefetch;
 
 impl Tree {
     /// Adds a leaf, for which there must be room.
@@ -61,20 +62,29 @@ impl Tree {
 
     /// Unmarks the [`MOVED`] leaves, gives each the box that `bounds_of` returns, and shrinks their ancestors to fit.
     ///
-    /// `moved_nodes` is what [`Tree::list_marked`] gave for that mark.
-    pub fn refit(&mut self, moved_nodes: &[u32], mut bounds_of: impl FnMut(u32) -> Bounds) {
-        let mut refit_leaf = |child: &mut Child| {
-            if child.is_leaf() & (child.marks() & MOVED != 0) {
-                *child = child.with(bounds_of(child.id()), child.marks() & !MOVED);
-            }
+    /// `moved_nodes` is what [`Tree::list_marked`] gave for that mark. `owners` has an element for each leaf's number.
+    pub fn refit<T>(&mut self, moved_nodes: &[u32], owners: &mut [T], bounds_of: impl Fn(u32, &mut T) -> Bounds) {
+        const BATCH: usize = 32;
+        let is_moved_leaf = |child: &Child| child.is_leaf() & (child.marks() & MOVED != 0);
+        let refit_leaf = |leaf: &mut Child, owners: &mut [T]| {
+            *leaf = leaf.with(bounds_of(leaf.id(), &mut owners[leaf.id() as usize]), leaf.marks() & !MOVED);
         };
-        for &node in moved_nodes.iter().rev() {
-            let children = &mut self.nodes[node as usize].0;
-            children.iter_mut().for_each(&mut refit_leaf);
-            *self.child_mut(self.node_places[node as usize]) = Child::parent(node, children);
+        let mut upcoming = moved_nodes.rchunks(BATCH).skip(1);
+        for batch in moved_nodes.rchunks(BATCH) {
+            let (mut leaves, mut leaf_count) = ([ROOT; 2 * BATCH], 0);
+            for place in batch.iter().flat_map(|node| [2 * node, 2 * node + 1]) {
+                leaves[leaf_count] = place;
+                leaf_count += usize::from(is_moved_leaf(self.child(place)));
+            }
+            leaves[..leaf_count].iter().for_each(|&place| prefetch(owners, self.child(place).id() as usize));
+            upcoming.next().into_iter().flatten().for_each(|&node| prefetch(&self.nodes, node as usize));
+            leaves[..leaf_count].iter().for_each(|&place| refit_leaf(self.child_mut(place), owners));
+            for &node in batch.iter().rev() {
+                *self.child_mut(self.node_places[node as usize]) = Child::parent(node, self.children(node));
+            }
         }
-        if self.leaf_count == 1 {
-            refit_leaf(self.child_mut(ROOT));
+        if self.root().is_some_and(is_moved_leaf) {
+            refit_leaf(self.child_mut(ROOT), owners);
         }
     }
 

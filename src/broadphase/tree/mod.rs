@@ -16,6 +16,7 @@ use node::Node;
 pub(super) use node::{Child, DISTURBED, MOVED, Marks};
 pub(super) use validate::ensure;
 
+use crate::broadphase::prefetch;
 use crate::{Error, List, Result};
 
 /// The most boxes that a tree, or one list given to box pruning, can hold.
@@ -92,18 +93,26 @@ impl Tree {
     }
 
     /// Lists the nodes that have a leaf with `mark` below them, parents before their children.
+    ///
+    /// The order is nearly depth first, which keeps neighbours together, but in batches, whose cache misses overlap.
     pub fn list_marked(&self, mark: Marks, marked: &mut List<u32>) -> Result<()> {
+        const BATCH: usize = 16;
         let is_marked_node = |child: &Child| !child.is_leaf() & (child.marks() & mark != 0);
         marked.clear();
-        if let Some(root) = self.root().filter(|root| is_marked_node(root)) {
-            marked.push(root.node())?;
-        }
-        let mut next = 0;
-        while let Some(&node) = marked.get(next) {
-            for child in self.children(node) {
-                marked.extend_from_prefix([child.node()], is_marked_node(child).into())?;
+        let Some(root) = self.root().filter(|root| is_marked_node(root)) else { return Ok(()) };
+        // The nodes that wait at one depth all came from one batch.
+        let mut waiting = [0; 2 * BATCH * MAX_HEIGHT];
+        waiting[0] = root.node();
+        let mut waiting_count = 1usize;
+        while waiting_count > 0 {
+            let (listed, staying) = (marked.len(), waiting_count.saturating_sub(BATCH));
+            marked.extend_from_slice(&waiting[staying..waiting_count])?;
+            waiting_count = staying;
+            for child in marked[listed..].iter().flat_map(|&node| self.children(node)) {
+                waiting[waiting_count] = child.node();
+                waiting_count += usize::from(is_marked_node(child));
             }
-            next += 1;
+            waiting[staying..waiting_count].iter().for_each(|&node| prefetch(&self.nodes, node as usize));
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! The walk that every query of one shape makes.
 
 use super::{MAX_HEIGHT, ROOT, Tree};
+use crate::broadphase::prefetch;
 use crate::broadphase::{Bounds, Search};
 
 impl Tree {
@@ -46,6 +47,7 @@ impl Tree {
             next = match (reach(2 * child.node()), reach(2 * child.node() + 1)) {
                 (Some(first), Some(second)) => {
                     let (near, far) = if second.1 < first.1 { (second, first) } else { (first, second) };
+                    prefetch(&self.nodes, self.child(far.0).node() as usize);
                     postponed[postponed_count] = far;
                     postponed_count += 1;
                     Some(near)
