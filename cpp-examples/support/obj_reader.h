@@ -149,13 +149,13 @@ private:
 
     // Left to the end, because a face may come before its vertices.
     void check_faces() const {
-        const std::string vertices = std::to_string(positions_.size()) + " vertices";
-        if (polygons_.empty()) throw std::runtime_error(name_ + ": no faces (f lines), and " + vertices);
+        const std::string count = std::to_string(positions_.size());
+        if (polygons_.empty()) throw std::runtime_error(name_ + ": no faces (f lines), and " + count + " vertices");
         for (const Polygon& polygon : polygons_) {
             const uint32_t* first = &corners_[polygon.first_corner];
             const uint32_t last = *std::max_element(first, first + polygon.corner_count);
             if (last >= positions_.size())
-                fail(polygon.line, "the face names vertex " + std::to_string(last + 1) + " of " + vertices);
+                fail(polygon.line, "the face names vertex " + std::to_string(last + 1) + ", but the last is " + count);
         }
     }
 

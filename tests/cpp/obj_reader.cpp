@@ -137,7 +137,7 @@ void broken_files() {
     CHECK(refuses(VERTICES + "f 1 2 3\n4\n", "a.obj:6: '4' is not an OBJ keyword"));
     CHECK(refuses(VERTICES + "f 1 2", "a.obj:5: a face needs 3 corners or more, but has 2"));
     CHECK(refuses(VERTICES + "f 0 1 2\n", "a.obj:5: '0' names vertex 0"));
-    CHECK(refuses(VERTICES + "f 1 2 5\n" + FACES, "a.obj:5: the face names vertex 5 of 4 vertices"));
+    CHECK(refuses(VERTICES + "f 1 2 5\n" + FACES, "a.obj:5: the face names vertex 5, but the last is 4"));
     CHECK(refuses(VERTICES + "f 1 2 -5\n", "a.obj:5: '-5' counts back past the 4 vertices"));
     CHECK(refuses(VERTICES + "f 1 2 4294967299\n", "a.obj:5: '4294967299' is too large"));
     CHECK(refuses(VERTICES + "f 1 2 3.5\n", "a.obj:5: '3.5' is not a face's corner"));
