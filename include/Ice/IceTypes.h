@@ -123,11 +123,12 @@ typedef int BOOL;
 #ifndef MAX
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #endif
+// ODE defines these two again, which is allowed only with the same spacing.
 #ifndef SQR
-#define SQR(x) ((x) * (x))
+#define SQR(x) ((x)*(x))
 #endif
 #ifndef CUBE
-#define CUBE(x) ((x) * (x) * (x))
+#define CUBE(x) ((x)*(x)*(x))
 #endif
 
 #define MAXMAX(a, b, c) MAX(MAX(a, b), c)
