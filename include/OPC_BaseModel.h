@@ -72,7 +72,7 @@ protected:
         mModelCode = 0;
     }
 
-    bool BuildNative(const OPCODECREATE& create) {
+    bool BuildNative(const OPCODECREATE& create, const opc_world_options* world = nullptr) {
         ReleaseBase();
         Detail::ExceptionCarrier carrier;
         const MeshInterface none;
@@ -83,7 +83,8 @@ protected:
         settings.no_leaf = create.mNoLeaf;
         settings.quantized = create.mQuantized;
         settings.keep_original = create.mKeepOriginal;
-        const opc_status status = opc_model_build(&settings, &mNative);
+        const opc_status status =
+            world ? opc_world_mesh_build(&settings, world, &mNative) : opc_model_build(&settings, &mNative);
         carrier.Rethrow();
         if (!Detail::Succeeded(status)) return false;
         mIMesh = create.mIMesh;

@@ -48,6 +48,9 @@ public:
     void SetMaxResults(udword max_results) { mNative.base.max_results = max_results; }
     BOOL Truncated() const { return Flags(OPC_FLAG_TRUNCATED); }
 
+    /// Not in OPCODE: the materials that count, or null for all. The collider keeps the pointer.
+    void SetMaterialFilter(const opc_material_filter* filter) { mNative.base.material_filter = filter; }
+
     /// Null, or advice about settings that do not go together. Queries run all the same.
     virtual const char* ValidateSettings() = 0;
 

@@ -32,6 +32,7 @@ typedef void (*RequestExCallback)(udword triangle_index, VertexPointersEx& trian
 
 namespace Detail {
 class MeshReading;
+struct MeshAccess;
 }
 
 /// Describes the caller's triangles, as arrays or as a callback, whichever was set last. It owns nothing.
@@ -117,6 +118,7 @@ public:
 
 private:
     friend class Detail::MeshReading;
+    friend struct Detail::MeshAccess;
 
     const IndexedTriangle& TriangleAt(udword index) const {
         const char* bytes = static_cast<const char*>(mMesh.triangles) + size_t(index) * mMesh.triangle_stride;

@@ -192,6 +192,11 @@ typedef struct opc_mesh {
     size_t reserved[2];
 } opc_mesh;
 
+// A set of the 256 materials: material m is bit `m % 32` of word `m / 32`.
+typedef struct opc_material_filter {
+    uint32_t words[8];
+} opc_material_filter;
+
 // The settings that every collider has, and the results of its last query. A query that fails finds nothing.
 //
 // It is all that the volume queries need, and is the `base` of the other colliders. Each thread needs its own.
@@ -208,7 +213,9 @@ typedef struct opc_collider {
     uint32_t box_tests;
     // A result: the number of triangles, or pairs of triangles, tested.
     uint32_t triangle_tests;
-    uint32_t reserved[7];
+    // A setting: the materials that count, or null for all.
+    const struct opc_material_filter *material_filter;
+    uint32_t reserved[6];
 } opc_collider;
 
 // How a dynamic tree pads its boxes, and which boxes its pairs are of.
@@ -436,6 +443,64 @@ typedef struct opc_obb {
     struct opc_point extents;
     struct opc_point axes[3];
 } opc_obb;
+
+// What makes a model a world mesh.
+typedef struct opc_world_options {
+    // The model owns a copy of the vertices and indices, so that the mesh may be freed. True at first.
+    bool copy_mesh;
+    // The material of a mesh that has none.
+    uint8_t default_material;
+    // Stretches the copy along the mesh's axes. If that mirrors it, each triangle's last two corners change places,
+    // so that its outside stays outside.
+    struct opc_point scale;
+    // Places the copy after that, or is null.
+    const struct opc_matrix *world;
+    // A vertex counts as the first earlier one within this distance. With 0, as at first, positions must be equal.
+    float weld_tolerance;
+    // A convex edge is active if its faces' normals differ by more than this, in radians. Five degrees at first.
+    float active_angle;
+    // A byte for each triangle, or none. They are copied.
+    const uint8_t *materials;
+    size_t material_count;
+    // A boundary edge with both ends in one of these boxes is inactive: another tile carries on from there. They are
+    // copied.
+    const struct opc_bounds *welded_borders;
+    size_t welded_border_count;
+    size_t reserved[4];
+} opc_world_options;
+
+// Counts of what keeps a mesh from being a clean, closed surface. None of them is an error.
+typedef struct opc_flaws {
+    // Triangles on an edge where more than two meet. Such an edge is active, and has no neighbour.
+    uint32_t non_manifold;
+    // Triangles that have no area, two corners welded together, or a corner that is not finite.
+    uint32_t zero_area;
+    // Triangles with the same corners as an earlier one, in any order.
+    uint32_t repeated;
+    // Triangles wound against most of those that they are joined to.
+    uint32_t wrongly_wound;
+    // Edges with only one triangle, welded borders included.
+    uint32_t boundary_edges;
+} opc_flaws;
+
+// A view of a world mesh's arrays, which last until it is next changed. Edge e runs from corner e to the next.
+typedef struct opc_surface {
+    uint32_t triangle_count;
+    uint8_t default_material;
+    // Each triangle's counter-clockwise unit normal, or zero if it has no area.
+    const struct opc_point *normals;
+    // For each triangle, bit e is set if edge e is on a boundary, or is convex by more than the active angle.
+    const uint8_t *active_edges;
+    // For each triangle, bit c is set if an active edge of any triangle ends at corner c.
+    const uint8_t *active_vertices;
+    // Entry `3 * t + e` is the triangle across edge e of triangle t, or `OPC_INVALID_ID` at a boundary and where more
+    // than two triangles meet.
+    const uint32_t *neighbours;
+    // A byte for each triangle, or null if all have the default.
+    const uint8_t *materials;
+    struct opc_flaws flaws;
+    size_t reserved[4];
+} opc_surface;
 
 // Whatever the compiler's target offers, on processors other than x86 and 64-bit ARM.
 #define OPC_SIMD_PORTABLE 1
@@ -679,6 +744,16 @@ void opc_id_list_free(struct opc_id_list *list);
 // Frees the list's memory, and leaves it empty and usable.
 void opc_pair_list_free(struct opc_pair_list *list);
 
+// Fills a set with every material, or with none.
+void opc_material_filter_init(struct opc_material_filter *filter, bool all);
+
+// Adds a material to a set, or takes it out.
+void opc_material_filter_set(struct opc_material_filter *filter, uint8_t material, bool included);
+
+// Makes queries ignore the triangles, of either model, whose material is not in the set. Null, the default, ignores
+// none. The collider keeps the pointer. A model that is not a world mesh is all of material 0.
+void opc_collider_set_material_filter(struct opc_collider *collider, const struct opc_material_filter *filter);
+
 // Describes packed arrays: three `uint32_t` to a triangle, and three floats to a vertex. For any other layout, or a
 // callback, change the fields afterwards. The arrays may be null until the mesh is used.
 void opc_mesh_init(struct opc_mesh *mesh,
@@ -866,6 +941,33 @@ opc_status opc_planes_collide(struct opc_collider *collider,
                               size_t plane_count,
                               const struct opc_model *model,
                               const struct opc_matrix *model_world);
+
+// Sets the defaults: an unmoved copy, exact welding, an active angle of five degrees, and no materials.
+void opc_world_options_init(struct opc_world_options *options);
+
+// Builds a model with surface data, which every function that takes a model accepts. `options` may be null.
+//
+// `opc_model_refit` welds it again. If it owns a copy of its mesh, first give the changed mesh to
+// `opc_model_set_mesh`, which copies it, scaled and placed as here. On failure `*model` is null.
+opc_status opc_world_mesh_build(const struct opc_create *settings,
+                                const struct opc_world_options *options,
+                                struct opc_model **model);
+
+// Describes the triangles that a model reads. A world mesh's own copy has packed floats and 32-bit indices, and lasts
+// until `opc_model_set_mesh`.
+opc_status opc_model_get_mesh(const struct opc_model *model, struct opc_mesh *mesh);
+
+// A triangle's material. It is the default for a triangle that does not exist, and 0 without surface data.
+uint8_t opc_model_get_material(const struct opc_model *model, uint32_t triangle);
+
+// Shows a world mesh's surface data. Fails for any other model.
+opc_status opc_world_mesh_get_surface(const struct opc_model *model, struct opc_surface *view);
+
+// Copies a material for each triangle, or with a count of 0 gives them all the default. No query may be running.
+opc_status opc_world_mesh_set_materials(struct opc_model *model, const uint8_t *materials, size_t count);
+
+// Replaces the welded borders, as when a tile beside this one is loaded, and welds again. No query may be running.
+opc_status opc_world_mesh_set_welded_borders(struct opc_model *model, const struct opc_bounds *borders, size_t count);
 
 #ifdef __cplusplus
 }  // extern "C"

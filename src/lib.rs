@@ -32,6 +32,7 @@ mod memory;
 mod mesh;
 mod model;
 mod simd;
+mod surface;
 mod threads;
 
 #[cfg(feature = "capi")]
@@ -44,6 +45,8 @@ pub use geometry::{Aabb, Capsule, MAX_COORDINATE, Obb, Plane, Ray, Shape, Sphere
 pub use glam;
 pub use memory::List;
 pub use mesh::{Coordinate, Mesh, Vertex, VertexIndex};
+pub use model::{AsBody, Flaws, MaterialFilter, NO_NEIGHBOUR, Surface};
 pub use model::{Body, BuildOptions, Model, SplittingRules};
 pub use simd::SimdLevel;
+pub use surface::{SurfaceOptions, WorldMesh};
 pub use threads::Threads;

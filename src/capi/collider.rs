@@ -4,10 +4,12 @@ use std::ptr;
 
 use glam::Affine3A;
 
+use super::materials::opc_material_filter;
 use super::mesh::opc_mesh;
 use super::model::{built, opc_model};
+use super::pointers::Mirror;
 use super::shapes::opc_matrix;
-use crate::{Body, Report, Result};
+use crate::{Body, MaterialFilter, Report, Result};
 
 /// A setting: stop at the first contact.
 pub const OPC_FLAG_FIRST_CONTACT: u32 = 1;
@@ -40,7 +42,9 @@ pub struct opc_collider {
     pub box_tests: u32,
     /// A result: the number of triangles, or pairs of triangles, tested.
     pub triangle_tests: u32,
-    pub reserved: [u32; 7],
+    /// A setting: the materials that count, or null for all.
+    pub material_filter: *const opc_material_filter,
+    pub reserved: [u32; 6],
 }
 
 impl opc_collider {
@@ -51,7 +55,8 @@ impl opc_collider {
         results: 0,
         box_tests: 0,
         triangle_tests: 0,
-        reserved: [0; 7],
+        material_filter: ptr::null(),
+        reserved: [0; 6],
     };
 
     #[inline(always)]
@@ -84,6 +89,7 @@ pub(super) struct Placed<'a> {
     model: &'a opc_model,
     mesh: Option<&'a opc_mesh>,
     pose: Option<Affine3A>,
+    filter: Option<&'a MaterialFilter>,
 }
 
 impl<'a> Placed<'a> {
@@ -92,13 +98,31 @@ impl<'a> Placed<'a> {
     #[inline(always)]
     pub unsafe fn new(model: Option<&'a opc_model>, mesh: *const opc_mesh, world: Option<&opc_matrix>) -> Result<Self> {
         // SAFETY: the caller vouches for the mesh.
-        Ok(Self { model: built(model)?, mesh: unsafe { mesh.as_ref() }, pose: world.map(|world| world.to_pose()) })
+        let mesh = unsafe { mesh.as_ref() };
+        Ok(Self { model: built(model)?, mesh, pose: world.map(|world| world.to_pose()), filter: None })
+    }
+
+    /// The same, with the filter of a collider.
+    ///
+    /// # Safety
+    /// `mesh` and the collider's filter must be null, or valid during `'a`.
+    #[inline(always)]
+    pub unsafe fn for_collider(
+        collider: &opc_collider,
+        model: Option<&'a opc_model>,
+        mesh: *const opc_mesh,
+        world: Option<&opc_matrix>,
+    ) -> Result<Self> {
+        // SAFETY: the caller vouches for both.
+        unsafe {
+            Ok(Self { filter: collider.material_filter.as_ref().map(Mirror::native), ..Self::new(model, mesh, world)? })
+        }
     }
 
     #[inline(always)]
     pub fn body(&self) -> Body<'_> {
         let body = Body::new(&self.model.model, self.model.mesh_or(self.mesh));
-        self.pose.as_ref().map_or(body, |pose| body.at(pose))
+        Body { pose: self.pose.as_ref(), surface: self.model.surface(), filter: self.filter, ..body }
     }
 }
 

@@ -8,8 +8,10 @@ use super::pointers::{Mirror, UserData, create, destroy, required};
 use super::shapes::opc_bounds;
 use super::status::{guard, opc_status};
 use super::threads::opc_threads;
+use super::world_mesh::World;
+use crate::memory::Boxed;
 use crate::mesh::Reader;
-use crate::{BuildOptions, Error, Mesh, Model, Result, SplittingRules};
+use crate::{BuildOptions, Error, Mesh, Model, Result, SplittingRules, Surface};
 
 /// Splits the source tree along each box's longest axis.
 pub const OPC_SPLIT_LARGEST_AXIS: u32 = 1;
@@ -67,12 +69,18 @@ pub struct opc_model {
     source: opc_mesh,
     /// The mesh that queries read: the caller's, or a packed model's copy, which never moves.
     pub(super) queried: opc_mesh,
+    pub(super) world: Option<Boxed<World>>,
 }
 
 impl opc_model {
     pub(super) fn new(model: Model, source: &opc_mesh) -> Self {
         let queried = model.packed_mesh().map_or(*source, |packed| opc_mesh::from_native(&packed));
-        Self { model, source: *source, queried }
+        Self { model, source: *source, queried, world: None }
+    }
+
+    #[inline(always)]
+    pub(super) fn surface(&self) -> Option<&Surface> {
+        self.world.as_ref().map(|world| &world.surface)
     }
 
     /// The triangles for a query whose collider may name its own.
@@ -141,7 +149,12 @@ pub unsafe extern "C" fn opc_model_build(
 #[unsafe(no_mangle)]
 pub extern "C" fn opc_model_clone(model: Option<&opc_model>, copy: Option<&mut *mut opc_model>) -> opc_status {
     guard(|| {
-        create(copy, || built(model).and_then(|model| Ok(opc_model::new(model.model.try_clone()?, &model.source))))
+        create(copy, || {
+            let model = built(model)?;
+            let world = model.world.as_deref().map(World::try_clone).transpose()?;
+            let source = world.as_ref().map_or(model.source, |world| world.mesh_or(&model.source));
+            Ok(opc_model { world, ..opc_model::new(model.model.try_clone()?, &source) })
+        })
     })
 }
 
@@ -161,9 +174,9 @@ pub extern "C" fn opc_model_set_mesh(model: Option<&mut opc_model>, mesh: Option
         if expected != found {
             return Err(Error::WrongCount { what: "triangles", expected, found });
         }
-        model.source = *mesh;
+        model.source = model.world.as_mut().map_or(Ok(*mesh), |world| world.set_mesh(mesh))?;
         if model.model.packed_mesh().is_none() {
-            model.queried = *mesh;
+            model.queried = model.source;
         }
         Ok(())
     })
@@ -174,7 +187,11 @@ pub extern "C" fn opc_model_set_mesh(model: Option<&mut opc_model>, mesh: Option
 /// If a callback cancels it, the model stays safe to use, and a later refit makes it right.
 #[unsafe(no_mangle)]
 pub extern "C" fn opc_model_refit(model: Option<&mut opc_model>) -> opc_status {
-    guard(|| built(model).and_then(|model| model.model.refit(model.source.native())))
+    guard(|| {
+        let model = built(model)?;
+        model.model.refit(model.source.native())?;
+        model.world.as_mut().map_or(Ok(()), |world| world.surface.refit(model.source.native()))
+    })
 }
 
 /// Checks that every triangle is inside its boxes, and names one that is not. This finds a missed refit.
@@ -201,5 +218,6 @@ pub extern "C" fn opc_model_get_triangle_count(model: Option<&opc_model>) -> u32
 /// The memory that the model holds, or 0 for null.
 #[unsafe(no_mangle)]
 pub extern "C" fn opc_model_get_used_bytes(model: Option<&opc_model>) -> usize {
-    model.map_or(0, |model| model.model.used_bytes() + size_of::<opc_model>() - size_of::<Model>())
+    let world = model.and_then(|model| model.world.as_deref()).map_or(0, World::used_bytes);
+    model.map_or(0, |model| model.model.used_bytes() + size_of::<opc_model>() - size_of::<Model>() + world)
 }

@@ -151,7 +151,7 @@ pub unsafe extern "C" fn opc_ray_collide(
             Output { destination: before.destination, callback: before.hit_callback, user_data: before.user_data };
         output.clear();
         // SAFETY: the caller vouches for the collider's mesh.
-        let outcome = unsafe { Placed::new(model, mesh, world) }.and_then(|placed| {
+        let outcome = unsafe { Placed::for_collider(&before.base, model, mesh, world) }.and_then(|placed| {
             settings.collide_with(required(ray, "the ray")?.native(), &placed.body(), cache, &mut |hit| output.add(hit))
         });
         // SAFETY: it is not null, and no callback is running.

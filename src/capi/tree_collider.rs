@@ -50,8 +50,12 @@ pub unsafe extern "C" fn opc_tree_collide(
         let outcome = required(pairs, "the list of pairs").and_then(|pairs| {
             pairs.native_mut().clear();
             // SAFETY: the caller vouches for the collider's meshes.
-            let (first, second) =
-                unsafe { (Placed::new(model0, base.mesh, world0)?, Placed::new(model1, *mesh1, world1)?) };
+            let (first, second) = unsafe {
+                (
+                    Placed::for_collider(base, model0, base.mesh, world0)?,
+                    Placed::for_collider(base, model1, *mesh1, world1)?,
+                )
+            };
             let cache = cache.filter(|_| base.has(OPC_FLAG_TEMPORAL_COHERENCE)).map(Mirror::native_mut);
             TreeCollider::new()
                 .first_contact(base.has(OPC_FLAG_FIRST_CONTACT))

@@ -84,7 +84,7 @@ unsafe fn collide<'a>(
                 Err(error) => return collider.record(Err(error)),
             };
             // SAFETY: the caller vouches for the mesh.
-            let outcome = match (volume(), unsafe { Placed::new(model, collider.mesh, world) }) {
+            let outcome = match (volume(), unsafe { Placed::for_collider(collider, model, collider.mesh, world) }) {
                 (Ok(volume), Ok(ref placed)) => collider.volume_settings().collide(cache, volume, &placed.body()),
                 (Err(error), _) | (_, Err(error)) => Err(error).inspect_err(|_| cache.clear()),
             };

@@ -165,7 +165,7 @@ impl VolumeCollider {
     /// A cache hit is decided here, inline, before anything is prepared for a search.
     #[inline(always)]
     fn collide_local<V: Solid>(&self, cache: &mut VolumeCache, solid: &V, body: &Body) -> Result<Report> {
-        let fatten = self.temporal_coherence && !self.first_contact && body.scale.is_none();
+        let fatten = self.temporal_coherence && !self.first_contact && body.scale.is_none() && body.filter.is_none();
         if fatten
             && cache.covers(solid, body.bvh.revision(), self.primitive_tests)
             && cache.touched().len() <= self.max_results

@@ -61,6 +61,7 @@ impl<P: Probe> Query for Search<'_, P> {
     /// A triangle whose box is inside the volume is recorded without being read.
     #[inline(always)]
     fn test_leaf<S: Simd>(&mut self, simd: S, leaf: &Node, present: LaneMask) -> Result<LaneMask, Stop> {
+        let present = self.triangles.admitted(&leaf.links(simd).to_array(), present);
         let (near, inside) = self.probe.classify(simd, &leaf.scaled_boxes(simd, self.triangles.scale));
         self.record(leaf.links(simd), inside & present)?;
         Ok(near & !inside & present)

@@ -1,5 +1,6 @@
 //! Reading the caller's triangles, wherever and however they are stored.
 
+mod owned;
 mod read;
 
 use std::ffi::c_void;
@@ -195,4 +196,5 @@ impl<'a> Mesh<'a> {
     }
 }
 
+pub(crate) use owned::OwnedMesh;
 pub(crate) use read::Reader;

@@ -7,7 +7,7 @@ use super::{Callback, Mesh, UNKNOWN_COUNT};
 use crate::error::Stop;
 use crate::geometry::Triangle;
 use crate::simd::*;
-use crate::{Error, Result};
+use crate::{Error, List, Result};
 
 /// A mesh that has been checked, and may be read.
 ///
@@ -38,6 +38,20 @@ impl<'a> Reader<'a> {
             }
         }
         Ok(())
+    }
+
+    /// The mesh as plain vertices and indices. If it has no array of known length, each corner is a vertex.
+    pub fn copy(self) -> Result<(List<Vec3>, List<[u32; 3]>)> {
+        let (mesh, count) = (self.0, self.0.triangle_count());
+        if count > 0 && !mesh.has_callback() && mesh.vertex_count != super::UNKNOWN_COUNT {
+            let vertices = List::from_fn(mesh.vertex_count as usize, |index| self.vertex(index as u32))?;
+            return Ok((vertices, List::from_fn(count, |id| self.indices(mesh.index_format, id as u32))?));
+        }
+        let mut vertices = List::with_capacity(3 * count)?;
+        for id in 0..mesh.triangle_count {
+            vertices.extend_from_slice(&self.triangle(id)?)?;
+        }
+        Ok((vertices, List::from_fn(count, |id| [0, 1, 2].map(|corner| 3 * id as u32 + corner))?))
     }
 
     /// The corners of a triangle, which must exist.

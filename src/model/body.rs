@@ -1,13 +1,15 @@
 //! What a query is made against: a model, its triangles and its place in the world.
 
-use glam::{Affine3A, DAffine3, Vec3};
+use std::ops::Deref;
+
+use glam::{Affine3A, DAffine3, DVec3, Vec3};
 
 use crate::bvh::Bvh;
 use crate::error::Stop;
 use crate::geometry::{Batch, Pose, Triangle};
 use crate::mesh::Reader;
 use crate::simd::*;
-use crate::{Error, Mesh, Model, Result};
+use crate::{Error, MaterialFilter, Mesh, Model, Result, Surface};
 
 /// A model with its triangles, placed in the world. It only borrows them, and costs nothing to make.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +19,29 @@ pub struct Body<'a> {
     pub(crate) pose: Option<&'a Affine3A>,
     /// Stretches the mesh along its own axes, before the pose. Finite, and not zero.
     pub(crate) scale: Option<&'a Vec3>,
+    /// It has as many triangles as the tree, if [`Self::triangles`] succeeds.
+    pub(crate) surface: Option<&'a Surface>,
+    pub(crate) filter: Option<&'a MaterialFilter>,
+}
+
+/// Whatever can lend a [`Body`]: a body, a [`WorldMesh`](crate::WorldMesh), or any pointer to one.
+pub trait AsBody {
+    /// The body.
+    fn as_body(&self) -> Body<'_>;
+}
+
+impl AsBody for Body<'_> {
+    #[inline]
+    fn as_body(&self) -> Body<'_> {
+        *self
+    }
+}
+
+impl<P: Deref<Target: AsBody>> AsBody for P {
+    #[inline]
+    fn as_body(&self) -> Body<'_> {
+        (**self).as_body()
+    }
 }
 
 impl<'a> Body<'a> {
@@ -28,7 +53,7 @@ impl<'a> Body<'a> {
 
     #[inline(always)]
     pub(crate) fn of_tree(bvh: &'a Bvh, mesh: &'a Mesh<'a>) -> Self {
-        Self { bvh, mesh, pose: None, scale: None }
+        Self { bvh, mesh, pose: None, scale: None, surface: None, filter: None }
     }
 
     /// The same, placed by a rotation and a translation. Queries refuse a pose that scales or shears.
@@ -36,6 +61,27 @@ impl<'a> Body<'a> {
     #[must_use]
     pub fn at(self, pose: &'a Affine3A) -> Self {
         Self { pose: Some(pose), ..self }
+    }
+
+    /// The same, with the surface that was made from its mesh. Hits and contacts then ignore inactive edges, and carry
+    /// materials.
+    #[inline]
+    #[must_use]
+    pub fn with_surface(self, surface: &'a Surface) -> Self {
+        Self { surface: Some(surface), ..self }
+    }
+
+    /// The same, less the triangles whose material is not in the set. Every query honours it.
+    #[inline]
+    #[must_use]
+    pub fn filtered(self, materials: &'a MaterialFilter) -> Self {
+        Self { filter: Some(materials), ..self }
+    }
+
+    /// A triangle's material, which is 0 without a surface.
+    #[inline]
+    pub fn material(&self, triangle: u32) -> u8 {
+        self.surface.map_or(0, |surface| surface.material(triangle))
     }
 
     #[inline(always)]
@@ -50,7 +96,10 @@ impl<'a> Body<'a> {
         if found < expected {
             return Err(Error::WrongCount { what: "triangles", expected, found });
         }
-        Ok(Triangles { reader: Reader::new(self.mesh)?, scale: self.scale })
+        if let Some(found) = self.surface.map(Surface::triangle_count).filter(|&found| found != expected) {
+            return Err(Error::WrongCount { what: "triangles in the surface", expected, found });
+        }
+        Ok(Triangles { reader: Reader::new(self.mesh)?, scale: self.scale, surface: self.surface, filter: self.filter })
     }
 
     /// Whether the scale turns the mesh inside out, so that its outer faces are the clockwise ones.
@@ -71,25 +120,45 @@ impl<'a> Body<'a> {
     }
 }
 
-/// A body's triangles, scaled but not posed.
+/// A body's triangles, scaled but not posed. Those that its filter refuses are absent from every batch.
 #[derive(Clone, Copy)]
 pub(crate) struct Triangles<'a> {
     reader: Reader<'a>,
     pub scale: Option<&'a Vec3>,
+    surface: Option<&'a Surface>,
+    filter: Option<&'a MaterialFilter>,
 }
 
 impl Triangles<'_> {
+    /// Those of `lanes` whose triangles the filter lets through.
+    #[inline(always)]
+    pub fn admitted(&self, ids: &[u32; WIDTH], lanes: LaneMask) -> LaneMask {
+        match self.filter {
+            None => lanes,
+            Some(filter) => filter.admitted(self.surface, *ids, lanes),
+        }
+    }
+
+    /// The corners that a batch would hold of one triangle, which must exist, whatever the filter says.
+    #[inline(always)]
+    #[allow(dead_code)]
+    pub fn corners(&self, id: u32) -> Result<[DVec3; 3], Stop> {
+        let scale = self.scale.copied().unwrap_or(Vec3::ONE);
+        Ok(self.reader.triangle(id)?.map(|corner| (corner * scale).as_dvec3()))
+    }
+
     /// Reads the triangles in the given lanes of `ids`. The other lanes must name triangles too.
     #[inline(always)]
     pub fn batch<S: Simd>(&self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Batch<S>, Stop> {
+        let lanes = self.admitted(ids, lanes);
         Ok(self.scaled(simd, self.reader.gather(simd, ids, lanes)?, lanes))
     }
 
     /// A batch of one triangle, which must exist.
     #[inline(always)]
     pub fn single<S: Simd>(&self, simd: S, id: u32) -> Result<Batch<S>, Stop> {
-        let [a, b, c] = self.reader.triangle(id)?;
-        Ok(self.scaled(simd, Triangle { a: V3::splat(simd, a), b: V3::splat(simd, b), c: V3::splat(simd, c) }, 1))
+        let ([a, b, c], lanes) = (self.reader.triangle(id)?, self.admitted(&[id; WIDTH], 1));
+        Ok(self.scaled(simd, Triangle { a: V3::splat(simd, a), b: V3::splat(simd, b), c: V3::splat(simd, c) }, lanes))
     }
 
     #[inline(always)]

@@ -1,11 +1,16 @@
 //! A built mesh.
 
 mod body;
+mod materials;
 mod options;
+mod surface;
 
-pub use body::Body;
 pub(crate) use body::Triangles;
+pub use body::{AsBody, Body};
+pub use materials::MaterialFilter;
 pub use options::{BuildOptions, SplittingRules};
+pub(crate) use surface::Welded;
+pub use surface::{Flaws, NO_NEIGHBOUR, Surface};
 
 use glam::Vec3;
 
