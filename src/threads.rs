@@ -1,12 +1,29 @@
 //! Threads, for callers who ask for them.
 
-use crate::{Error, Result};
+use std::thread::{Builder, JoinHandle};
+
+use crate::{Error, List, Result};
 
 /// A pool of threads for building models and for batches of queries. Results never depend on it.
 ///
-/// The library starts no other threads. These end when the pool is dropped.
+/// The library starts no other threads. Dropping the pool waits for these to end.
 #[derive(Debug)]
-pub struct Threads(rayon::ThreadPool);
+pub struct Threads {
+    // Fields are dropped in order: the pool tells its threads to end, and then they are waited for.
+    pool: rayon::ThreadPool,
+    _workers: List<Worker>,
+}
+
+/// A thread that is waited for. Rayon leaves its own to end later, when the host may have unloaded the library.
+#[derive(Debug)]
+struct Worker(Option<JoinHandle<()>>);
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        // Rayon hands a task's panic to its caller, so a thread has none to report.
+        let _ = self.0.take().map(JoinHandle::join);
+    }
+}
 
 impl Threads {
     /// The largest pool.
@@ -15,13 +32,21 @@ impl Threads {
     /// Starts `count` threads, or one for each core if that is 0.
     pub fn new(count: usize) -> Result<Self> {
         Error::unless_within("threads", count, Self::MAX)?;
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(count).build();
-        pool.map(Self).map_err(|_| Error::invalid("the number of threads", "is more than the system would start"))
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from).min(Self::MAX);
+        let count = if count == 0 { cores() } else { count };
+        let mut workers = List::from_fn(count, |_| Worker(None))?;
+        let start = |thread: rayon::ThreadBuilder| {
+            let worker = &mut workers[thread.index()];
+            Builder::new().spawn(|| thread.run()).map(|handle| worker.0 = Some(handle))
+        };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(count).spawn_handler(start).build();
+        let pool = pool.map_err(|_| Error::invalid("the number of threads", "is more than the system would start"))?;
+        Ok(Self { pool, _workers: workers })
     }
 
     /// The number of threads.
     pub fn count(&self) -> usize {
-        self.0.current_num_threads()
+        self.pool.current_num_threads()
     }
 }
 
@@ -33,7 +58,7 @@ pub(crate) fn join<A: Send, B: Send>(
     second: impl FnOnce() -> B + Send,
 ) -> (A, B) {
     match threads {
-        Some(threads) => threads.0.join(first, second),
+        Some(threads) => threads.pool.join(first, second),
         None => (first(), second()),
     }
 }
