@@ -147,7 +147,9 @@ impl VolumeCollider {
         let mesh = body.bvh.bounds();
         let reach = 2.0
             * (mesh.min.abs().max(mesh.max.abs()) * body.scale.map_or(Vec3::ONE, |scale| scale.abs())).element_sum();
-        let (center, reach) = (Vec3::from(pose.translation), reach.min(MAX_COORDINATE));
+        let center = Vec3::from(pose.translation);
+        // Far from the origin, a small mesh would otherwise be lost in the rounding of the corners.
+        let reach = (reach + center.abs().max_element() * FLOAT_SLACK).min(MAX_COORDINATE);
         let near = |corner: Vec3| corner.clamp(center - reach, center + reach).clamp(bounds.min, bounds.max);
         let cut = Aabb::new(near(bounds.min), near(bounds.max));
         self.collide_obb(cache, &Obb::new(cut.center(), cut.extents(), Mat3::IDENTITY), body)

@@ -16,8 +16,9 @@ pub(crate) fn nearest_on_segments<S: Simd>(
 ) -> (V3<Doubles<S>>, V3<Doubles<S>>) {
     let (axis_squared, along_squared, cosine) = (axis.length_squared(), along.length_squared(), axis.dot(along));
     let (start_on_axis, start_on_along) = (start.dot(axis), start.dot(along));
-    let sine_squared = (axis_squared * along_squared - cosine * cosine).abs();
-    let s = unit_ratio::<S>(start_on_axis * along_squared - start_on_along * cosine, sine_squared);
+    // The same ratio in dot products is cheaper, but cancels so badly that lines at a shallow angle seem to miss.
+    let across = axis.cross(along);
+    let s = unit_ratio::<S>(start.cross(along).dot(across), across.length_squared());
     let t = unit_ratio::<S>(s * cosine - start_on_along, along_squared);
     let s = unit_ratio::<S>(t * cosine + start_on_axis, axis_squared);
     (axis.scaled(s), start + along.scaled(t))

@@ -70,6 +70,24 @@ impl TestMesh {
         }))
     }
 
+    /// Meshes that would make a careless builder quadratic, or its tree as deep as they are long, with their names.
+    pub fn hostile(count: usize) -> [(&'static str, Self); 5] {
+        let of = |corners: &dyn Fn(usize) -> [Vec3; 3]| Self {
+            vertices: (0..count).flat_map(corners).collect(),
+            triangles: (0..count as u32).map(|id| [0, 1, 2].map(|corner| 3 * id + corner)).collect(),
+        };
+        // Floats with evenly spaced bits, from 1e-15 to 1e15.
+        let (least, most) = (1e-15_f32.to_bits(), 1e15_f32.to_bits());
+        let growing = |id: usize| f32::from_bits(least + (most - least) / count as u32 * id as u32);
+        [
+            ("identical", of(&|_| Vec3::AXES)),
+            ("nested", of(&|id| [Vec3::ONE, Vec3::NEG_ONE, vec3(1.0, -1.0, 0.0)].map(|at| at * growing(id)))),
+            ("in a line", of(&|id| [0.0, 0.5, 1.0].map(|step| Vec3::Y * (id as f32 + step)))),
+            ("exponentially spaced", of(&|id| Vec3::AXES.map(|at| (at * 0.01 + 1.0) * growing(id)))),
+            ("one point", of(&|_| [Vec3::ZERO; 3])),
+        ]
+    }
+
     #[must_use]
     pub fn mapped(mut self, mut moved: impl FnMut(Vec3) -> Vec3) -> Self {
         self.vertices.iter_mut().for_each(|vertex| *vertex = moved(*vertex));

@@ -1,6 +1,6 @@
 //! Asking every kind of model at every SIMD level, and grading the answers.
 
-use opcode::glam::Affine3A;
+use opcode::glam::{Affine3A, Vec3, vec3};
 use opcode::{Body, List, Mesh, Model, TreeCollider};
 
 use crate::common::*;
@@ -77,4 +77,21 @@ pub fn check_pairs(meshes: [&TestMesh; 2], poses: [Option<&Affine3A>; 2]) -> usi
         assert_eq!(all.is_empty(), first.is_empty());
     }
     count_musts(&verdicts)
+}
+
+pub fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items = Vec::from_iter(items);
+    items.sort();
+    items
+}
+
+/// The same triangle, that many times.
+pub fn pile(count: usize) -> TestMesh {
+    TestMesh::from_corners(std::iter::repeat_n([vec3(-1.5, -1.0, 0.25), vec3(1.5, -1.0, -0.25), Vec3::Y], count))
+}
+
+/// Every result, in order, of the shapes and of the body against a turned copy of itself.
+pub fn all_answers(body: &Body, shapes: &[Shape]) -> (Vec<Vec<u32>>, Vec<[u32; 2]>) {
+    let touched = shapes.iter().flat_map(|shape| [false, true].map(|first| shape.touched(body, first).unwrap()));
+    (touched.collect(), touching_pairs(body, &body.at(&Dice::new(1).pose(0.1)), false))
 }

@@ -1,5 +1,8 @@
 //! Ordinary meshes, at any size and in any place.
 
+use opcode::glam::{Affine3A, Mat3, Vec3, vec3};
+use opcode::{Aabb, Body, Capsule, Obb, Plane, Sphere};
+
 use crate::checks::*;
 use crate::common::*;
 
@@ -36,4 +39,93 @@ fn pairs_match_brute_force_with_and_without_poses() {
             assert!(check_pairs(meshes, poses) > 5);
         }
     }
+}
+
+#[test]
+fn any_scale_works() {
+    let dice = &mut Dice::new(6);
+    for scale in [1e-12, 1e-8, 1e-4, 1e5, 1e12, 1e17] {
+        let [ball, terrain, _] = ordinary_meshes().map(|mesh| mesh.mapped(|vertex| vertex * scale));
+        let pose = dice.pose(0.3 * scale);
+        for pose in [None, Some(&pose)] {
+            check_scattered(&ball, pose, 0.3 * scale, 6);
+            assert!(check_pairs([&ball, &terrain], [None, pose]) > 5);
+        }
+    }
+}
+
+#[test]
+fn meshes_far_from_their_origin_work() {
+    for offset in [vec3(1e4, -2e4, 3e3), vec3(0.0, 1e5, 0.0), Vec3::splat(-3e5)] {
+        let [ball, terrain, _] = ordinary_meshes().map(|mesh| mesh.mapped(|vertex| vertex + offset));
+        check_scattered(&ball, None, 0.4, 12);
+        assert!(check_pairs([&ball, &terrain], [None, None]) > 5);
+    }
+}
+
+#[test]
+fn meshes_posed_far_away_keep_their_pairs() {
+    let ([ball, terrain, _], dice) = (ordinary_meshes(), &mut Dice::new(7));
+    let [first, second] = [(); 2].map(|()| Affine3A::from_translation(Vec3::splat(1e5)) * dice.pose(0.3));
+    assert!(check_pairs([&ball, &terrain], [Some(&first), Some(&second)]) > 5);
+}
+
+#[test]
+fn every_size_of_small_mesh_works() {
+    let dice = &mut Dice::new(8);
+    for count in (1..=18).chain([63, 64, 65, 72, 73]) {
+        let mesh = TestMesh::soup(count, 0.8, dice);
+        check_scattered(&mesh, None, 0.5, 3);
+        check_pairs([&mesh, &TestMesh::ball(1)], [None, Some(&dice.pose(0.2))]);
+    }
+}
+
+#[test]
+fn any_number_of_planes_counts() {
+    let (mesh, dice) = (TestMesh::ball(3), &mut Dice::new(9));
+    let (models, pose) = (mesh.models(), dice.pose(0.1));
+    for count in [0, 1, 15, 16, 17, 32, 33, 100] {
+        let planes = (0..count).map(|_| dice.direction()).map(|normal| Plane::new(3.0 * normal, -2.7));
+        let shapes = [Shape::Planes(planes.collect())];
+        for pose in [None, Some(&pose)] {
+            assert!(check_shapes(&mesh, &models, pose, &shapes, 1.0) > 0);
+        }
+    }
+}
+
+#[test]
+fn boundless_volumes_hold_everything() {
+    let (mesh, dice) = (TestMesh::ball(2), &mut Dice::new(10));
+    let (models, view) = (mesh.models(), mesh.view());
+    for size in [f32::INFINITY, f32::MAX, 1e30, 1e18] {
+        let shapes = [
+            Shape::Sphere(Sphere::new(Vec3::ONE, size)),
+            Shape::Capsule(Capsule::new(Vec3::ONE, Vec3::ZERO, size)),
+            Shape::Aabb(Aabb::from_center_extents(Vec3::ONE, Vec3::splat(size))),
+            Shape::Obb(Obb::new(Vec3::ONE, Vec3::splat(size), dice.rotation())),
+            Shape::Planes(vec![Plane::new(Vec3::X, -size)]),
+        ];
+        for pose in [None, Some(dice.pose(1.0)), Some(dice.pose(1e9))] {
+            for (shape, model) in shapes.iter().zip(models.iter().cycle()) {
+                let found = same_at_every_level(|| shape.touched(&body(model, &view, pose.as_ref()), false).unwrap());
+                assert_eq!(sorted(found), Vec::from_iter(0..128), "{shape:?} at {pose:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_box_with_infinite_sides_keeps_its_finite_ones() {
+    let mesh = TestMesh::ball(3);
+    let (models, pose) = (mesh.models(), Dice::new(11).pose(0.2));
+    let slab = |size: f32| vec3(size, size, 0.25);
+    let aligned = |size| Shape::Aabb(Aabb::from_center_extents(Vec3::ZERO, slab(size)));
+    let (endless, modest) = (aligned(f32::INFINITY), aligned(4.0));
+    for pose in [None, Some(&pose)] {
+        let found = endless.touched(&body(&models[0], &mesh.view(), pose), false).unwrap();
+        assert_exact(&found, &judge(&modest, 4.0, &mesh, pose), &pose);
+    }
+    let oriented = Shape::Obb(Obb::new(Vec3::ZERO, slab(f32::INFINITY), Mat3::IDENTITY));
+    let found = oriented.touched(&Body::new(&models[0], &mesh.view()), false).unwrap();
+    assert_exact(&found, &judge(&modest, 4.0, &mesh, None), &oriented);
 }

@@ -1,0 +1,77 @@
+//! However the same triangles are stored, the answers and their order are the same.
+
+use opcode::glam::Vec3;
+use opcode::{Body, BuildOptions, Mesh, Model};
+
+use crate::checks::*;
+use crate::common::*;
+
+/// Each three values, and then a gap of rubbish. The last has no gap, so nothing past it may be read.
+fn interleave<T: Copy>(items: impl Iterator<Item = [T; 3]>, gap: &[T]) -> Vec<T> {
+    items.map(Vec::from).collect::<Vec<_>>().join(gap)
+}
+
+#[test]
+fn every_format_gives_the_same_answers() {
+    let dice = &mut Dice::new(1);
+    let mesh = TestMesh::terrain(9, 0.8, dice).mapped(|vertex| vertex / 9.0 - 0.5);
+    let shapes = Shape::scattered(&mesh, 0.3, 10, dice);
+    let answers =
+        |view: &Mesh| same_at_every_level(|| all_answers(&Body::new(&Model::new(view).unwrap(), view), &shapes));
+    let expected = answers(&mesh.view());
+
+    let short: Vec<_> = mesh.triangles.iter().map(|indices| indices.map(|index| index as u16)).collect();
+    let doubles: Vec<_> = mesh.vertices.iter().map(|vertex| vertex.as_dvec3() * (1.0 + 1e-12)).collect();
+    let loose: Vec<_> = (0..mesh.triangles.len() as u32).flat_map(|id| mesh.corners(id)).collect();
+    let loose_doubles: Vec<_> = loose.iter().map(|vertex| vertex.as_dvec3().to_array()).collect();
+    let spaced_floats = interleave(mesh.vertices.iter().map(Vec3::to_array), &[f32::NAN; 5]);
+    let spaced_doubles = interleave(doubles.iter().map(|vertex| vertex.to_array()), &[f64::INFINITY]);
+    let spaced_long = interleave(mesh.triangles.iter().copied(), &[u32::MAX]);
+    let spaced_short = interleave(short.iter().copied(), &[u16::MAX; 2]);
+    let corners = |id| mesh.corners(id);
+    let packed = Model::build(&mesh.view(), &BuildOptions::default().packed(true)).unwrap();
+    let formats = [
+        Mesh::new(&mesh.vertices, &short),
+        Mesh::new(&doubles, &mesh.triangles),
+        Mesh::new(&doubles, &short),
+        Mesh::unindexed(&loose),
+        Mesh::unindexed(&loose_doubles),
+        Mesh::strided(&spaced_floats, 8, &spaced_long, 4).unwrap(),
+        Mesh::strided(&spaced_floats, 8, &spaced_short, 5).unwrap(),
+        Mesh::strided(&spaced_doubles, 4, &spaced_short, 5).unwrap(),
+        Mesh::from_fn(mesh.triangles.len(), &corners),
+        packed.packed_mesh().unwrap(),
+    ];
+    for view in formats {
+        assert!(answers(&view) == expected, "{view:?}");
+    }
+}
+
+#[test]
+fn a_packed_model_and_its_copy_outlive_their_mesh() {
+    let mesh = TestMesh::ball(3);
+    let shapes = Shape::scattered(&mesh, 0.3, 5, &mut Dice::new(2));
+    let plain = Model::new(&mesh.view()).unwrap();
+    let expected = all_answers(&Body::new(&plain, &mesh.view()), &shapes);
+    let copy = Model::build(&mesh.view(), &BuildOptions::default().packed(true)).unwrap().try_clone().unwrap();
+    drop(mesh);
+    assert!(plain.packed_mesh().is_none());
+    assert_eq!(all_answers(&Body::new(&copy, &copy.packed_mesh().unwrap()), &shapes), expected);
+}
+
+#[test]
+fn an_index_that_goes_bad_after_the_build_is_never_followed() {
+    let mut mesh = TestMesh::ball(2);
+    let (model, shapes) = (Model::new(&mesh.view()).unwrap(), Shape::scattered(&mesh, 0.3, 20, &mut Dice::new(3)));
+    let verdicts: Vec<_> = shapes.iter().map(|shape| judge(shape, 0.3, &mesh, None)).collect();
+    let past_the_end = mesh.vertices.len() as u32;
+    for (indices, bad) in mesh.triangles[..30].iter_mut().zip([past_the_end, 1 << 30, u32::MAX].repeat(10)) {
+        indices[1] = bad;
+    }
+    for (shape, mut verdicts) in shapes.iter().zip(verdicts) {
+        // One whose stored box is inside a volume is reported without being read.
+        verdicts[..30].fill(if shape.volume().is_some() { Verdict::Either } else { Verdict::MustNot });
+        let found = same_at_every_level(|| shape.touched(&Body::new(&model, &mesh.view()), false).unwrap());
+        assert_exact(&found, &verdicts, shape);
+    }
+}
