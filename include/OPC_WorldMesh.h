@@ -117,6 +117,66 @@ private:
     MeshInterface mCopy;
 };
 
+/// A copy of any model's tree as binary nodes, with at most 4 triangles to a leaf. See opc_flat_node.
+class FlatMeshTree {
+public:
+    FlatMeshTree() : mTree() {}
+    ~FlatMeshTree() { opc_flat_tree_free(&mTree); }
+    FlatMeshTree(const FlatMeshTree&) = delete;
+    FlatMeshTree& operator=(const FlatMeshTree&) = delete;
+
+    /// Call it again after a refit. Returns false if the model is not built.
+    bool Build(const Model& model) {
+        Detail::ExceptionCarrier carrier;
+        const MeshInterface none;
+        const Detail::MeshReading reading(model.GetMeshInterface() ? *model.GetMeshInterface() : none, carrier);
+        const opc_status status = opc_model_flatten(model.Native(), reading.Get(), &mTree);
+        carrier.Rethrow();
+        return Detail::Succeeded(status);
+    }
+
+    /// The root is the first.
+    const opc_flat_node* GetNodes() const { return mTree.nodes.data; }
+    size_t GetNbNodes() const { return mTree.nodes.count; }
+
+    /// Each triangle's number once, in the order of the leaves.
+    const udword* GetTriangles() const { return mTree.triangles.data; }
+
+private:
+    opc_flat_tree mTree;
+};
+
+/// Tells inside from outside, and walks over a mesh. Of a collider's settings it uses only the material filter.
+class SurfaceCollider : public Collider {
+public:
+    /// Sets `inside` to whether a point is in a closed mesh, or on it. Any model will do.
+    bool Contains(bool& inside, const Point& point, const Model& model, const Matrix4x4* world = nullptr) {
+        return Run(model, [&](const opc_model* native) {
+            return opc_point_inside(&mNative.base, Detail::AsC(&point), native, Detail::AsC(world), &inside);
+        });
+    }
+
+    /// Goes a distance from a point on a triangle. It stops at a boundary, and where the normal would turn by more
+    /// than `max_turn` radians.
+    bool Walk(opc_walk& walk, udword triangle, const Point& point, const Point& direction, float distance,
+              float max_turn, const WorldMesh& mesh, const Matrix4x4* world = nullptr) {
+        const opc_foothold start = {triangle, *Detail::AsC(&point), *Detail::AsC(&direction)};
+        return Run(mesh, [&](const opc_model* native) {
+            return opc_surface_walk(&mNative.base, &start, distance, max_turn, native, Detail::AsC(world), &walk);
+        });
+    }
+
+    const char* ValidateSettings() override { return nullptr; }
+
+private:
+    template <class Query> bool Run(const Model& model, Query query) {
+        Detail::ExceptionCarrier carrier;
+        const opc_status status = WithModel(&model, mNative.base.mesh, carrier, query);
+        carrier.Rethrow();
+        return Detail::Succeeded(status);
+    }
+};
+
 }  // namespace Opcode
 
 #endif

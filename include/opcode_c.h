@@ -91,6 +91,18 @@
 // An `opc_shape` that holds `solid.obb`.
 #define OPC_SHAPE_OBB 3
 
+// A walk went the whole distance.
+#define OPC_WALK_ARRIVED 0
+
+// It reached an edge with no neighbour, or with one that the material filter refuses.
+#define OPC_WALK_BOUNDARY 1
+
+// It reached an edge where the surface turns too sharply.
+#define OPC_WALK_SHARP_TURN 2
+
+// It crossed far more edges than the mesh has triangles. Another walk can go on from there.
+#define OPC_WALK_TOO_LONG 3
+
 // A tree of boxes that come, move and go. It answers queries, and tells which boxes overlap.
 //
 // Each object has its true box, and a fat box around that which is kept while the true one stays inside. A box may be
@@ -218,6 +230,85 @@ typedef struct opc_collider {
     uint32_t reserved[6];
 } opc_collider;
 
+// A place where a shape, or another mesh, presses into a mesh. It is in world space.
+typedef struct opc_contact {
+    // On the mesh. The matching point of the other is `point - normal * depth`.
+    struct opc_point point;
+    // Of length 1. It is the way that the other must move to get out.
+    struct opc_point normal;
+    // How far it must move. Zero if they only touch.
+    float depth;
+    uint32_t triangle;
+    // The other mesh's triangle, or `OPC_INVALID_ID` for a shape.
+    uint32_t other_triangle;
+    uint8_t material;
+    uint8_t other_material;
+} opc_contact;
+
+// A growable list of contacts. See `opc_id_list`.
+typedef struct opc_contact_list {
+    struct opc_contact *data;
+    size_t count;
+    size_t capacity;
+} opc_contact_list;
+
+// The settings of contact queries, and the results of the last one. It owns nothing.
+//
+// A world mesh gives no contact that belongs to an inner edge or vertex. In any other model all edges push.
+typedef struct opc_contact_collider {
+    // Its `max_results` keeps the deepest contacts. Its settings in `flags` are ignored.
+    struct opc_collider base;
+    // A setting: the triangles to read instead of the other model's own, or null.
+    const struct opc_mesh *other_mesh;
+    // A setting: ignore a triangle when the shape's centre is behind it. Meshes always push along their fronts.
+    bool culling;
+    // A setting: of contacts whose normals are within 15 degrees, keep only the deepest and up to three more that
+    // span the widest patch.
+    bool reduce;
+    size_t reserved[4];
+} opc_contact_collider;
+
+// A solid ball.
+typedef struct opc_sphere {
+    struct opc_point center;
+    float radius;
+} opc_sphere;
+
+// The points within `radius` of a segment: OPCODE's LSS.
+typedef struct opc_capsule {
+    struct opc_point start;
+    struct opc_point end;
+    float radius;
+} opc_capsule;
+
+// A box in any attitude, by its middle, its half sizes and its unit axes.
+typedef struct opc_obb {
+    struct opc_point center;
+    struct opc_point extents;
+    struct opc_point axes[3];
+} opc_obb;
+
+// What an `opc_shape` holds.
+typedef union opc_solid {
+    struct opc_sphere sphere;
+    struct opc_capsule capsule;
+    struct opc_obb obb;
+} opc_solid;
+
+// A sphere, a capsule or a box. Set `kind`, and the member of `solid` that it names.
+typedef struct opc_shape {
+    // One of the `OPC_SHAPE_` values.
+    uint32_t kind;
+    union opc_solid solid;
+} opc_shape;
+
+// A rotation and a translation, for row vectors: rows 0 to 2 are the axes, and row 3 is the position.
+//
+// In memory that is also an OpenGL matrix. The last column is ignored. A null pointer to one is the identity.
+typedef struct opc_matrix {
+    float m[4][4];
+} opc_matrix;
+
 // How a dynamic tree pads its boxes, and which boxes its pairs are of.
 typedef struct opc_dynamic_tree_settings {
     // A length added to each side of a true box to make its fat box. The default is 0.
@@ -295,19 +386,6 @@ typedef struct opc_pair_changes {
 // Returns whether to go on. Stopping is no error.
 typedef bool (*opc_object_callback)(struct opc_object object, void *context);
 
-// A solid ball.
-typedef struct opc_sphere {
-    struct opc_point center;
-    float radius;
-} opc_sphere;
-
-// The points within `radius` of a segment: OPCODE's LSS.
-typedef struct opc_capsule {
-    struct opc_point start;
-    struct opc_point end;
-    float radius;
-} opc_capsule;
-
 // The half of space where `dot(normal, point) + offset <= 0`.
 typedef struct opc_plane {
     struct opc_point normal;
@@ -326,6 +404,24 @@ typedef struct opc_ray {
 // INFINITY goes on as before.
 typedef float (*opc_object_distance_callback)(struct opc_object object, float distance, void *context);
 
+// A node of an `opc_flat_tree`, in 32 bytes.
+typedef struct opc_flat_node {
+    // The tight box around its finite triangles. It is inverted if it has none.
+    struct opc_bounds bounds;
+    // For a branch, the first of its two children, which are side by side and after it. For a leaf, where its
+    // triangles start in the tree's `triangles`.
+    uint32_t first;
+    // The number of a leaf's triangles, from 1 to 4, or 0 for a branch.
+    uint32_t count;
+} opc_flat_node;
+
+// A growable list of nodes. See `opc_id_list`.
+typedef struct opc_flat_node_list {
+    struct opc_flat_node *data;
+    size_t count;
+    size_t capacity;
+} opc_flat_node_list;
+
 // A growable list of 32-bit numbers.
 //
 // Every list in this header is all zero when empty, may be moved with `memcpy`, and is grown and freed only by
@@ -335,6 +431,14 @@ typedef struct opc_id_list {
     size_t count;
     size_t capacity;
 } opc_id_list;
+
+// A binary tree with the shape of a model's own, for engines that walk it or upload it. It is all zero when empty.
+typedef struct opc_flat_tree {
+    // The root is the first.
+    struct opc_flat_node_list nodes;
+    // Each triangle's number once, in the order of the leaves.
+    struct opc_id_list triangles;
+} opc_flat_tree;
 
 // Is told the share of a build that is done, from 0 to 1, and returns false to cancel it. It must not throw.
 //
@@ -393,15 +497,30 @@ typedef struct opc_ray_collider {
     size_t reserved[4];
 } opc_ray_collider;
 
-// A rotation and a translation, for row vectors: rows 0 to 2 are the axes, and row 3 is the position.
-//
-// In memory that is also an OpenGL matrix. The last column is ignored. A null pointer to one is the identity.
-typedef struct opc_matrix {
-    float m[4][4];
-} opc_matrix;
-
 // An instruction set: one of the `OPC_SIMD_` values. All give the same answers, in the same order.
 typedef uint32_t opc_simd_level;
+
+// A place on a mesh and a heading, in world space.
+typedef struct opc_foothold {
+    uint32_t triangle;
+    // A point beside the triangle is first moved onto it.
+    struct opc_point point;
+    // It need not be of length 1, and is first laid flat on the triangle.
+    struct opc_point direction;
+} opc_foothold;
+
+// Where a walk ended.
+typedef struct opc_walk {
+    // The last place and heading, from which another walk can start.
+    struct opc_foothold foothold;
+    // The unit normal there, on the side that was the first triangle's front.
+    struct opc_point normal;
+    // How far it went.
+    float distance;
+    // Why it ended: an `OPC_WALK_` value.
+    uint32_t end;
+    uint8_t material;
+} opc_walk;
 
 // The settings of queries between two meshes, and the results of the last one: OPCODE's AABBTreeCollider. It owns
 // nothing.
@@ -436,13 +555,6 @@ typedef struct opc_volume_cache {
     struct opc_cache_state state;
     struct opc_id_list touched;
 } opc_volume_cache;
-
-// A box in any attitude, by its middle, its half sizes and its unit axes.
-typedef struct opc_obb {
-    struct opc_point center;
-    struct opc_point extents;
-    struct opc_point axes[3];
-} opc_obb;
 
 // What makes a model a world mesh.
 typedef struct opc_world_options {
@@ -600,6 +712,40 @@ void opc_collider_set_max_results(struct opc_collider *collider, uint32_t max_re
 // Whether the last query found anything. False for null.
 bool opc_collider_get_contact_status(const struct opc_collider *collider);
 
+// Frees the list's memory, and leaves it empty and usable.
+void opc_contact_list_free(struct opc_contact_list *list);
+
+// Sets the defaults: every contact, from either side of a triangle.
+void opc_contact_collider_init(struct opc_contact_collider *collider);
+
+// Replaces the contents of `contacts` with those of a shape. The matrices place the two, and may be null.
+opc_status opc_shape_contacts(struct opc_contact_collider *collider,
+                              const struct opc_shape *shape,
+                              const struct opc_model *model,
+                              const struct opc_matrix *shape_world,
+                              const struct opc_matrix *model_world,
+                              struct opc_contact_list *contacts);
+
+// Replaces the contents of `contacts` with those where `other` presses into `model`, and of `pairs` with the triangles
+// that touch. The matrices place the two, and may be null.
+opc_status opc_mesh_contacts(struct opc_contact_collider *collider,
+                             const struct opc_model *other,
+                             const struct opc_model *model,
+                             const struct opc_matrix *other_world,
+                             const struct opc_matrix *model_world,
+                             struct opc_pair_list *pairs,
+                             struct opc_contact_list *contacts);
+
+// The same, from the pairs that `opc_tree_collide` returned with `other` as its first model.
+opc_status opc_pair_contacts(struct opc_contact_collider *collider,
+                             const struct opc_model *other,
+                             const struct opc_model *model,
+                             const struct opc_matrix *other_world,
+                             const struct opc_matrix *model_world,
+                             const struct opc_pair *pairs,
+                             size_t pair_count,
+                             struct opc_contact_list *contacts);
+
 // Sets the defaults. Does nothing for null.
 void opc_dynamic_tree_settings_init(struct opc_dynamic_tree_settings *settings);
 
@@ -735,6 +881,14 @@ opc_status opc_dynamic_tree_nearest(const struct opc_dynamic_tree *tree,
                                     opc_object_distance_callback callback,
                                     void *context);
 
+// Replaces `tree` with a copy of any model's tree, for the caller to free. Make another after a refit.
+//
+// `mesh` is read instead of the model's own triangles, unless it is null. On failure `tree` is unchanged.
+opc_status opc_model_flatten(const struct opc_model *model, const struct opc_mesh *mesh, struct opc_flat_tree *tree);
+
+// Frees the tree's memory, and leaves it empty and usable.
+void opc_flat_tree_free(struct opc_flat_tree *tree);
+
 // Gives the list room for exactly `capacity` elements, or for its `count` if that is more. On failure it is unchanged.
 opc_status opc_id_list_set_capacity(struct opc_id_list *list, size_t capacity);
 
@@ -843,6 +997,28 @@ const char *opc_simd_level_name(opc_simd_level level);
 //
 // The text belongs to the library, and lasts until this thread's next failure.
 const char *opc_last_error(void);
+
+// Whether a point in world space is inside a closed mesh, or on it. A shell within another is a cavity.
+//
+// Only the `mesh` and the `material_filter` of `collider` are used. It may be null, and so may `world`.
+opc_status opc_point_inside(const struct opc_collider *collider,
+                            const struct opc_point *point,
+                            const struct opc_model *model,
+                            const struct opc_matrix *world,
+                            bool *inside);
+
+// Goes a distance over a world mesh, crossing to neighbours at edges. It stops at a boundary, and where the normal
+// would turn by more than `max_turn`, in radians from 0 to pi.
+//
+// Only the `mesh` and the `material_filter` of `collider` are used. It may be null, and so may `world`. `start` may be
+// the foothold in `walk`.
+opc_status opc_surface_walk(const struct opc_collider *collider,
+                            const struct opc_foothold *start,
+                            float distance,
+                            float max_turn,
+                            const struct opc_model *model,
+                            const struct opc_matrix *world,
+                            struct opc_walk *walk);
 
 // Copies the boxes, which are known by their indices from then on.
 opc_status opc_sweep_and_prune_create(const struct opc_box_array *boxes, struct opc_sweep_and_prune **sweep);

@@ -48,5 +48,5 @@ pub use mesh::{Coordinate, Mesh, Vertex, VertexIndex};
 pub use model::{AsBody, Flaws, MaterialFilter, NO_NEIGHBOUR, Surface};
 pub use model::{Body, BuildOptions, Model, SplittingRules};
 pub use simd::SimdLevel;
-pub use surface::{SurfaceOptions, WorldMesh};
+pub use surface::{Contact, ContactCollider, FlatNode, FlatTree, Foothold, SurfaceOptions, Walk, WalkEnd, WorldMesh};
 pub use threads::Threads;

@@ -57,6 +57,10 @@ impl Bvh {
         NEXT.fetch_add(1, Ordering::Relaxed)
     }
 
+    pub fn root(&self) -> Link {
+        self.root
+    }
+
     #[inline(always)]
     pub fn node(&self, link: Link) -> &Node {
         &(if link.is_leaf() { &self.leaves } else { &self.branches })[link.index()]

@@ -133,7 +133,7 @@ impl World {
 }
 
 fn with_surface<T>(world: Option<T>) -> Result<T> {
-    world.ok_or_else(|| Error::invalid("the model", "has no surface data: build it as a world mesh"))
+    world.ok_or_else(Error::no_surface)
 }
 
 /// Sets the defaults: an unmoved copy, exact welding, an active angle of five degrees, and no materials.

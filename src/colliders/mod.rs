@@ -11,5 +11,6 @@ mod volume_search;
 pub use cache::VolumeCache;
 pub use pair::TreeCollider;
 pub use ray::{RayCollider, RayHit, RayMode};
+pub(crate) use report::Quota;
 pub use report::Report;
 pub use volume::{Volume, VolumeCollider};

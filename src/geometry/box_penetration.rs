@@ -4,7 +4,7 @@ use glam::DVec3;
 
 /// A later axis must be better than an earlier one by this factor. Faces come first, so rounding cannot make a box
 /// that lies flat flicker between a face and an edge with the same normal.
-const PREFERENCE: f64 = 1.0 - 1e-4;
+pub(crate) const PREFERENCE: f64 = 1.0 - 1e-4;
 
 /// Edges are parallel, and have no axis of their own, if the squared sine between them is less than this.
 pub(crate) const PARALLEL_SINE_SQUARED: f64 = 1e-12;

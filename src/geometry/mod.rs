@@ -6,7 +6,6 @@
 
 mod aabb;
 mod batch;
-#[allow(dead_code)]
 mod box_penetration;
 mod box_triangle;
 #[allow(dead_code)]
@@ -22,8 +21,7 @@ mod triangle_triangle;
 
 pub use aabb::Aabb;
 pub(crate) use batch::{Batch, Boxes, Triangle, each_part};
-#[allow(unused_imports)]
-pub(crate) use box_penetration::{BoxAxis, PARALLEL_SINE_SQUARED, Penetration, box_penetration};
+pub(crate) use box_penetration::{BoxAxis, PARALLEL_SINE_SQUARED, PREFERENCE, Penetration, box_penetration};
 #[allow(unused_imports)]
 pub(crate) use nearest::{PointPair, nearest_of_triangles, nearest_to_origin, nearest_to_segment};
 pub(crate) use pose::Pose;

@@ -141,7 +141,6 @@ impl Triangles<'_> {
 
     /// The corners that a batch would hold of one triangle, which must exist, whatever the filter says.
     #[inline(always)]
-    #[allow(dead_code)]
     pub fn corners(&self, id: u32) -> Result<[DVec3; 3], Stop> {
         let scale = self.scale.copied().unwrap_or(Vec3::ONE);
         Ok(self.reader.triangle(id)?.map(|corner| (corner * scale).as_dvec3()))

@@ -51,6 +51,12 @@ pub struct Flaws {
     pub boundary_edges: u32,
 }
 
+impl Error {
+    pub(crate) fn no_surface() -> Self {
+        Self::invalid("the model", "has no surface data: build it as a world mesh")
+    }
+}
+
 impl Surface {
     /// The number of triangles.
     #[inline]
@@ -81,6 +87,15 @@ impl Surface {
     #[inline]
     pub fn neighbours(&self) -> &[u32] {
         &self.welded.neighbours
+    }
+
+    /// The neighbour across an edge, and which of its own edges that is. A repeat of the triangle is no way across.
+    #[inline(always)]
+    pub(crate) fn across(&self, triangle: u32, edge: usize) -> Option<(u32, usize)> {
+        let neighbours = self.neighbours().as_chunks::<3>().0;
+        let next = neighbours[triangle as usize][edge];
+        let [a, b, c] = neighbours.get(next as usize)?.map(|back| usize::from(back == triangle));
+        (a + b + c == 1).then_some((next, b + 2 * c))
     }
 
     /// What is wrong with the mesh.

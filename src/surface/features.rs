@@ -7,7 +7,7 @@ use glam::DVec3;
 use crate::{Body, Surface};
 
 /// An edge is square to a normal if the sine between them is less than this. It is far above the rounding of a normal.
-const LEVEL: f64 = 1e-5;
+pub(super) const LEVEL: f64 = 1e-5;
 
 /// The part of a triangle that reaches farthest in some direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,0 +1,112 @@
+//! The contacts of boxes. Each triangle is moved to the box's frame.
+
+use glam::{DMat3, DVec3};
+
+use super::Gatherer;
+use super::clip::{HalfSpace, Polygon, nearest_to_line};
+use super::search::{Part, Presser};
+use crate::Obb;
+use crate::error::Flow;
+use crate::geometry::{BoxAxis, DOUBLE_SLACK, ObbProbe, Penetration, Probe, box_penetration};
+use crate::simd::*;
+use crate::surface::features::{Feature, LEVEL};
+
+pub(super) struct Block {
+    probe: ObbProbe,
+    center: DVec3,
+    extents: DVec3,
+    to_mesh: DMat3,
+    rounding: f64,
+}
+
+impl Presser for Block {
+    #[inline(always)]
+    fn probe(&self) -> &impl Probe {
+        &self.probe
+    }
+
+    #[inline(always)]
+    fn press<S: Simd>(&self, simd: S, part: &Part<S>, gatherer: &mut Gatherer) -> Flow {
+        for lane in each_lane(part.lanes & self.probe.touches(simd, &part.triangles, part.rounding)) {
+            self.touch(part.ids[lane], &part.corners(lane), part.rounding[lane] + self.rounding, gatherer)?;
+        }
+        Ok(())
+    }
+}
+
+impl Block {
+    #[inline(always)]
+    pub fn new(probe: ObbProbe, obb: &Obb) -> Self {
+        let (center, extents) = (obb.center.as_dvec3(), obb.extents.as_dvec3());
+        let rounding = (center.abs() + extents).max_element() * DOUBLE_SLACK;
+        Self { probe, center, extents, to_mesh: obb.rotation.as_dmat3(), rounding }
+    }
+
+    #[inline(never)]
+    fn touch(&self, triangle: u32, in_mesh: &[DVec3; 3], rounding: f64, gatherer: &mut Gatherer) -> Flow {
+        if gatherer.is_culled(in_mesh, self.center) {
+            return Ok(());
+        }
+        let (corners, skin) = (in_mesh.map(|corner| self.to_mesh.transpose() * (corner - self.center)), gatherer.skin);
+        let is_joined = gatherer.strict && skin.body.surface.is_some();
+        let admits = |normal: DVec3| {
+            !is_joined || {
+                // A corner can only press on a face of the box. Its edges' axes are true only for the edges themselves.
+                let feature = Feature::towards(&corners, normal);
+                let is_true = !matches!(feature, Feature::Corner(_)) || normal.abs().max_element() == 1.0;
+                is_true && skin.is_active(triangle, feature)
+            }
+        };
+        let Penetration { normal, depth, axis } = box_penetration(self.extents, &corners, admits);
+        let mut pushes = self.to_mesh * normal;
+        if !gatherer.strict {
+            pushes = skin.body.corrected_normal(triangle, in_mesh, pushes, self.center);
+        } else if is_joined && axis != BoxAxis::TriangleFace {
+            let feature = Feature::towards(&corners, normal);
+            if skin.climbs_beyond(triangle, feature, pushes, LEVEL)? {
+                return gatherer.leave_to_neighbours();
+            }
+        }
+
+        let before = gatherer.contacts.len();
+        let mut add = |point: DVec3, depth: f64| match depth >= -2.0 * rounding {
+            true => gatherer.add([Gatherer::SHAPE, triangle], self.center + self.to_mesh * point, pushes, depth),
+            false => Ok(()),
+        };
+        match axis {
+            BoxAxis::TriangleFace if depth == f64::INFINITY => {}
+            BoxAxis::TriangleFace => {
+                for &point in Polygon::clipped(&self.face_against(normal), &HalfSpace::prism(&corners)).corners() {
+                    let depth = normal.dot(corners[0] - point);
+                    add(point + normal * depth, depth)?;
+                }
+            }
+            BoxAxis::BoxFace(axis) => {
+                for &point in Polygon::clipped(&corners, &self.sides_around(axis, rounding)).corners() {
+                    add(point, self.extents[axis] + normal.dot(point))?;
+                }
+            }
+            BoxAxis::Edges { box_axis, triangle_edge } => {
+                let edge = [corners[triangle_edge], corners[(triangle_edge + 1) % 3]];
+                add(nearest_to_line(edge, self.extents.copysign(-normal), DVec3::AXES[box_axis]), depth)?;
+            }
+        }
+        if gatherer.contacts.len() == before { gatherer.leave_to_neighbours() } else { Ok(()) }
+    }
+
+    /// The corners of the face that looks most squarely against a normal.
+    #[inline(always)]
+    fn face_against(&self, normal: DVec3) -> [DVec3; 4] {
+        let axis = normal.abs().max_position();
+        let [out, u, v] = [axis, (axis + 1) % 3, (axis + 2) % 3].map(|axis| DVec3::AXES[axis] * self.extents);
+        let middle = out.copysign(-normal);
+        [middle + u + v, middle - u + v, middle - u - v, middle + u - v]
+    }
+
+    /// The four faces that are parallel to an axis.
+    #[inline(always)]
+    fn sides_around(&self, axis: usize, rounding: f64) -> [HalfSpace; 4] {
+        let (u, v) = (DVec3::AXES[(axis + 1) % 3], DVec3::AXES[(axis + 2) % 3]);
+        [u, -u, v, -v].map(|normal| HalfSpace { normal, through: normal * (self.extents + 2.0 * rounding) })
+    }
+}
