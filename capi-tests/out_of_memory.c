@@ -1,0 +1,161 @@
+/* Refuses the first allocation of each operation, then the second, and so on. Nothing may leak or be spoiled. */
+#include "check.h"
+#include "grid.h"
+#include "ledger.h"
+
+enum { CELLS = 16, TRIANGLES = 2 * CELLS * CELLS };
+
+static ledger books;
+static grid floor_grid;
+
+/* What an operation may use or make. Each attempt starts with a new set. */
+static struct {
+    opc_model *model, *made;
+    opc_collider collider;
+    opc_volume_cache cache;
+    opc_hit_list hits;
+    opc_pair_list pairs;
+} the;
+
+static void set_up(void) {
+    memset(&the, 0, sizeof the);
+    the.model = model_of(&floor_grid.mesh);
+    opc_collider_init(&the.collider);
+    opc_collider_set_temporal_coherence(&the.collider, true);
+    opc_volume_cache_init(&the.cache);
+}
+
+static void tear_down(void) {
+    opc_model_destroy(the.model);
+    opc_model_destroy(the.made);
+    opc_volume_cache_free(&the.cache);
+    opc_hit_list_free(&the.hits);
+    opc_pair_list_free(&the.pairs);
+}
+
+/* A number that sums up what has been found or made. It is 0 after a failure. */
+static size_t yield(void) {
+    return opc_model_get_triangle_count(the.made) + the.cache.touched.count + the.hits.count + the.pairs.count;
+}
+
+static opc_status build_kind(bool packed) {
+    opc_create create;
+    opc_create_init(&create, &floor_grid.mesh);
+    create.packed = create.keep_original = packed;
+    create.quantized = create.no_leaf = !packed;
+    return opc_model_build(&create, &the.made);
+}
+
+static opc_status build(void) { return build_kind(false); }
+static opc_status build_packed(void) { return build_kind(true); }
+static opc_status copy(void) { return opc_model_clone(the.model, &the.made); }
+static opc_status refit(void) { return opc_model_refit(the.model); }
+static opc_status validate(void) { return opc_model_validate(the.model); }
+static opc_status reserve(void) { return opc_id_list_set_capacity(&the.cache.touched, 100); }
+
+static opc_status ray(void) {
+    const opc_ray at_vertex = {{5, 5, 1}, {0, 0, -1}};
+    opc_ray_collider caster;
+    opc_ray_collider_init(&caster);
+    opc_ray_collider_set_destination(&caster, &the.hits);
+    return opc_ray_collide(&caster, &at_vertex, the.model, NULL, NULL);
+}
+
+static opc_status sphere(void) {
+    const opc_sphere shape = {{8, 8, 0}, 7};
+    return opc_sphere_collide(&the.collider, &the.cache, &shape, the.model, NULL, NULL);
+}
+
+static opc_status aabb(void) {
+    const opc_aabb shape = {{8, 8, 0}, {20, 20, 20}};
+    return opc_aabb_collide(&the.collider, &the.cache, &shape, the.model, NULL);
+}
+
+static opc_status obb(void) {
+    const opc_obb shape = {{8, 8, 0}, {6, 4, 1}, {{0.8f, 0.6f, 0}, {-0.6f, 0.8f, 0}, {0, 0, 1}}};
+    return opc_obb_collide(&the.collider, &the.cache, &shape, the.model, NULL, NULL);
+}
+
+static opc_status capsule(void) {
+    const opc_capsule shape = {{2, 3, 0}, {14, 11, 1}, 3};
+    return opc_capsule_collide(&the.collider, &the.cache, &shape, the.model, NULL, NULL);
+}
+
+static opc_status planes(void) {
+    const opc_plane half = {{1, 1, 0}, -16};
+    return opc_planes_collide(&the.collider, &the.cache, &half, 1, the.model, NULL);
+}
+
+static opc_status pairs(void) {
+    const opc_matrix wall = upright_at(0.3f, 7.7f, -4.2f);
+    opc_tree_collider trees;
+    opc_tree_collider_init(&trees);
+    return opc_tree_collide(&trees, the.model, the.model, NULL, &wall, NULL, &the.pairs);
+}
+
+static opc_status threads(void) {
+    opc_threads* pool;
+    const opc_status status = opc_threads_create(2, &pool);
+    opc_threads_destroy(pool);
+    return status;
+}
+
+static void starve(const char* name, opc_status (*operation)(void)) {
+    const int failed_before = checks_failed;
+    set_up();
+    refuse_request(&books, 0, false);
+    CHECK(operation() == OPC_OK && books.requests > 0);
+    const long requests = books.requests;
+    const size_t expected = yield();
+    tear_down();
+
+    for (long attempt = 0; attempt < 2 * requests; attempt++) {
+        set_up();
+        refuse_request(&books, attempt / 2 + 1, attempt % 2);
+        CHECK_REFUSED(operation(), OPC_ERROR_OUT_OF_MEMORY, "out of memory");
+        refuse_request(&books, 0, false);
+        CHECK(yield() == 0 && !opc_collider_get_contact_status(&the.collider));
+        CHECK(opc_model_validate(the.model) == OPC_OK);
+        CHECK(operation() == OPC_OK && yield() == expected);
+        tear_down();
+        CHECK(books.live_blocks == 0);
+    }
+    if (checks_failed > failed_before) printf("...while starving %s\n", name);
+}
+
+#define STARVE(operation) starve(#operation, operation)
+
+static void a_block_goes_back_to_its_own_allocator(void) {
+    opc_model* ours = model_of(&floor_grid.mesh);
+    CHECK(books.live_blocks > 0 && opc_set_allocator(NULL, NULL, NULL) == OPC_OK);
+    opc_model* systems = model_of(&floor_grid.mesh);
+    opc_model_destroy(ours);
+    CHECK(books.live_blocks == 0 && opc_set_allocator(ledger_allocate, ledger_release, &books) == OPC_OK);
+    opc_model_destroy(systems);
+    CHECK(books.live_blocks == 0);
+    CHECK_REFUSED(opc_set_allocator(ledger_allocate, NULL, NULL), OPC_ERROR_INVALID, "both of its functions");
+}
+
+int main(void) {
+    floor_grid = make_grid(CELLS);
+    CHECK(opc_set_allocator(ledger_allocate, ledger_release, &books) == OPC_OK);
+    a_block_goes_back_to_its_own_allocator();
+
+    STARVE(build);
+    STARVE(build_packed);
+    STARVE(copy);
+    STARVE(refit);
+    STARVE(validate);
+    STARVE(reserve);
+    STARVE(threads);
+    STARVE(ray);
+    STARVE(sphere);
+    STARVE(aabb);
+    STARVE(obb);
+    STARVE(capsule);
+    STARVE(planes);
+    STARVE(pairs);
+
+    free_grid(&floor_grid);
+    return report();
+}
