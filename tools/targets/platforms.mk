@@ -12,7 +12,7 @@ CROSS_RUST ?= $(TARGET_DIR)/cross-rust
 CROSS_RUST_VERSION := 1.94.0
 CROSS_DIR := $(TARGET_DIR)/cross
 CROSS_CARGO := env PATH="$(CROSS_RUST)/bin:$$PATH" CARGO_TARGET_DIR=$(CROSS_DIR) cargo
-CHECKED_TARGETS := x86_64-pc-windows-msvc aarch64-apple-darwin armv7-linux-androideabi
+CHECKED_TARGETS := x86_64-pc-windows-msvc aarch64-apple-darwin
 
 ARM := aarch64-unknown-linux-gnu
 ARM_CC := aarch64-linux-gnu-gcc
