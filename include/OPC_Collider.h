@@ -80,6 +80,8 @@ protected:
         opc_collider base;
         opc_ray_collider ray;
         opc_tree_collider tree;
+        opc_sweep_collider sweep;
+        opc_distance_collider distance;
     } mNative;
 };
 

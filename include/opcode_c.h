@@ -309,6 +309,29 @@ typedef struct opc_matrix {
     float m[4][4];
 } opc_matrix;
 
+// The settings of distance queries, and the results of the last one. It owns nothing.
+typedef struct opc_distance_collider {
+    // Its contact status tells whether anything is within `max_distance`. With first contact, a query stops at the
+    // first points that are, which need not be the nearest. Its `mesh` is for the first model.
+    struct opc_collider base;
+    // A setting: the triangles to read instead of the second model's own, or null.
+    const struct opc_mesh *mesh1;
+    // A setting: whatever is farther away than this is ignored.
+    float max_distance;
+    size_t reserved[4];
+} opc_distance_collider;
+
+// The nearest points of two things, in world space. Each array is in the order of the query's arguments.
+typedef struct opc_nearest {
+    // Zero if they touch. Both points are then the same: any one that they share.
+    float distance;
+    struct opc_point points[2];
+    // The triangle that each point is on, or `OPC_INVALID_ID` for a shape.
+    uint32_t triangles[2];
+    // Their materials, or 0 for a shape.
+    uint8_t materials[2];
+} opc_nearest;
+
 // How a dynamic tree pads its boxes, and which boxes its pairs are of.
 typedef struct opc_dynamic_tree_settings {
     // A length added to each side of a true box to make its fat box. The default is 0.
@@ -521,6 +544,39 @@ typedef struct opc_walk {
     uint32_t end;
     uint8_t material;
 } opc_walk;
+
+// Where a moving shape meets a triangle, in world space.
+typedef struct opc_sweep_hit {
+    // The share of the motion that is free, from 0 to 1.
+    float time;
+    // Above zero if the shape starts in overlap. It then leaves the triangle by moving this far along the normal.
+    float depth;
+    // On the triangle.
+    struct opc_point point;
+    // From the triangle to the shape, of length 1. Unless the shape starts in overlap, it opposes the motion.
+    struct opc_point normal;
+    uint32_t triangle;
+    uint8_t material;
+} opc_sweep_hit;
+
+// A growable list of a sweep's hits. See `opc_id_list`.
+typedef struct opc_sweep_hit_list {
+    struct opc_sweep_hit *data;
+    size_t count;
+    size_t capacity;
+} opc_sweep_hit_list;
+
+// The settings of sweeps, and the results of the last one. It owns nothing.
+typedef struct opc_sweep_collider {
+    // With first contact, a sweep stops at whichever hit it finds first.
+    struct opc_collider base;
+    // A setting: triangles are one-sided. A shape passes those that face the way it moves, and is not reported to
+    // overlap one from behind.
+    bool culling;
+    // A setting: hits after this time are left out.
+    float max_time;
+    size_t reserved[4];
+} opc_sweep_collider;
 
 // The settings of queries between two meshes, and the results of the last one: OPCODE's AABBTreeCollider. It owns
 // nothing.
@@ -745,6 +801,28 @@ opc_status opc_pair_contacts(struct opc_contact_collider *collider,
                              const struct opc_pair *pairs,
                              size_t pair_count,
                              struct opc_contact_list *contacts);
+
+// Sets the defaults: the nearest points, however far apart.
+void opc_distance_collider_init(struct opc_distance_collider *collider);
+
+// Finds the nearest points of a shape in world space, and of a model's triangles. A point is a sphere of radius 0.
+//
+// `nearest` is written only if the contact status is true. It may be null, and so may `world`, which places the model.
+opc_status opc_shape_distance(struct opc_distance_collider *collider,
+                              const struct opc_shape *shape,
+                              const struct opc_model *model,
+                              const struct opc_matrix *world,
+                              struct opc_nearest *nearest);
+
+// Finds the nearest points of two models' triangles.
+//
+// `nearest` is written only if the contact status is true. It may be null, and so may the matrices.
+opc_status opc_mesh_distance(struct opc_distance_collider *collider,
+                             const struct opc_model *model0,
+                             const struct opc_model *model1,
+                             const struct opc_matrix *world0,
+                             const struct opc_matrix *world1,
+                             struct opc_nearest *nearest);
 
 // Sets the defaults. Does nothing for null.
 void opc_dynamic_tree_settings_init(struct opc_dynamic_tree_settings *settings);
@@ -1019,6 +1097,32 @@ opc_status opc_surface_walk(const struct opc_collider *collider,
                             const struct opc_model *model,
                             const struct opc_matrix *world,
                             struct opc_walk *walk);
+
+// Frees the list's memory, and leaves it empty and usable.
+void opc_sweep_hit_list_free(struct opc_sweep_hit_list *list);
+
+// Sets the defaults: both sides of each triangle, and the whole motion.
+void opc_sweep_collider_init(struct opc_sweep_collider *collider);
+
+// Moves a shape by `motion`, both in world space, and finds its deepest overlap at the start, or else its earliest hit.
+//
+// The contact status tells whether there is one, and only then is `hit` written. `hit` may be null, and so may `world`,
+// which places the model. A shape that is within rounding of a surface may slide along it, or leave it.
+opc_status opc_sweep(struct opc_sweep_collider *collider,
+                     const struct opc_shape *shape,
+                     const struct opc_point *motion,
+                     const struct opc_model *model,
+                     const struct opc_matrix *world,
+                     struct opc_sweep_hit *hit);
+
+// As `opc_sweep`, but replaces the contents of `hits` with one for each triangle that the shape meets: the overlaps
+// from the deepest, then the rest from the earliest. If `max_results` leaves some out, they need not be the latest.
+opc_status opc_sweep_all(struct opc_sweep_collider *collider,
+                         const struct opc_shape *shape,
+                         const struct opc_point *motion,
+                         const struct opc_model *model,
+                         const struct opc_matrix *world,
+                         struct opc_sweep_hit_list *hits);
 
 // Copies the boxes, which are known by their indices from then on.
 opc_status opc_sweep_and_prune_create(const struct opc_box_array *boxes, struct opc_sweep_and_prune **sweep);

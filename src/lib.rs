@@ -49,4 +49,5 @@ pub use model::{AsBody, Flaws, MaterialFilter, NO_NEIGHBOUR, Surface};
 pub use model::{Body, BuildOptions, Model, SplittingRules};
 pub use simd::SimdLevel;
 pub use surface::{Contact, ContactCollider, FlatNode, FlatTree, Foothold, SurfaceOptions, Walk, WalkEnd, WorldMesh};
+pub use surface::{DistanceCollider, Nearest, SweepCollider, SweepHit, SweepMode};
 pub use threads::Threads;

@@ -31,7 +31,6 @@ pub struct opc_shape {
 
 impl opc_shape {
     #[inline(always)]
-    #[allow(dead_code)]
     pub(super) fn to_shape(self) -> Result<Shape> {
         // SAFETY: the caller has set the member that `kind` names.
         unsafe {

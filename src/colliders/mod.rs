@@ -13,4 +13,5 @@ pub use pair::TreeCollider;
 pub use ray::{RayCollider, RayHit, RayMode};
 pub(crate) use report::Quota;
 pub use report::Report;
+pub(crate) use slabs::Slabs;
 pub use volume::{Volume, VolumeCollider};

@@ -7,13 +7,14 @@
 mod aabb;
 mod batch;
 mod box_penetration;
+mod box_sweep;
 mod box_triangle;
-#[allow(dead_code)]
 mod nearest;
 mod point_triangle;
 mod pose;
 mod probes;
 mod ray_triangle;
+mod round_sweep;
 mod segment_triangle;
 mod shape;
 mod shapes;
@@ -22,11 +23,12 @@ mod triangle_triangle;
 pub use aabb::Aabb;
 pub(crate) use batch::{Batch, Boxes, Triangle, each_part};
 pub(crate) use box_penetration::{BoxAxis, PARALLEL_SINE_SQUARED, PREFERENCE, Penetration, box_penetration};
-#[allow(unused_imports)]
+pub(crate) use box_sweep::Passage;
 pub(crate) use nearest::{PointPair, nearest_of_triangles, nearest_to_origin, nearest_to_segment};
 pub(crate) use pose::Pose;
 pub(crate) use probes::{AabbProbe, CapsuleProbe, ObbProbe, PlanesProbe, Probe, SphereProbe};
 pub(crate) use ray_triangle::{Crossing, cross_triangle};
+pub(crate) use round_sweep::MovingCore;
 pub use shape::Shape;
 pub use shapes::{Capsule, MAX_COORDINATE, Obb, Plane, Ray, Sphere};
 pub(crate) use shapes::{check_position, check_size};

@@ -1,11 +1,11 @@
 //! Any of the solids that can be swept, or asked for contacts.
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 
 use super::{Capsule, MAX_COORDINATE, Obb, Sphere};
 use crate::{Error, Result};
 
-/// A sphere, a capsule or a box. Each converts to it with `into`.
+/// A sphere, a capsule or a box. Each converts to it with `into`, and so does a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shape {
     /// A ball, or with no radius a point.
@@ -14,6 +14,13 @@ pub enum Shape {
     Capsule(Capsule),
     /// A box in any attitude.
     Box(Obb),
+}
+
+impl From<Vec3> for Shape {
+    #[inline]
+    fn from(point: Vec3) -> Self {
+        Self::Sphere(Sphere::new(point, 0.0))
+    }
 }
 
 impl From<Sphere> for Shape {
@@ -62,7 +69,6 @@ impl Shape {
 
     /// Refuses what the shape's own check does, and a size so large that it has no surface in range.
     #[inline(always)]
-    #[allow(dead_code)]
     pub(crate) fn check(&self) -> Result<()> {
         let (size, what) = match self {
             Self::Sphere(sphere) => sphere.check().map(|()| (sphere.radius, "the sphere's radius")),

@@ -114,10 +114,16 @@ impl<S: Simd, T: SimdFloat<S> + ExtractToken<S = S>> V3<T> {
         }
     }
 
+    /// The vector of one lane.
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> [T::Element; 3] {
+        [self.x[lane], self.y[lane], self.z[lane]]
+    }
+
     /// The vector of one lane, in every lane.
     #[inline(always)]
     pub fn broadcast(&self, lane: usize) -> Self {
-        Self::splat(self.x.token(), [self.x[lane], self.y[lane], self.z[lane]])
+        Self::splat(self.x.token(), self.lane(lane))
     }
 }
 

@@ -2,15 +2,20 @@
 
 mod angle;
 mod contacts;
+mod distance;
 mod features;
 mod flat_tree;
 mod inside;
+mod local;
+mod sweep;
 mod walker;
 mod welding;
 mod world_mesh;
 
 pub use contacts::{Contact, ContactCollider};
+pub use distance::{DistanceCollider, Nearest};
 pub use flat_tree::{FlatNode, FlatTree};
+pub use sweep::{SweepCollider, SweepHit, SweepMode};
 pub use walker::{Foothold, Walk, WalkEnd};
 pub use welding::SurfaceOptions;
 pub use world_mesh::WorldMesh;

@@ -1,0 +1,68 @@
+// How far a model is from a shape or another model. Opcode.h leaves this header out, as its names are not OPCODE's.
+
+#ifndef OPCODE_DISTANCE_COLLIDER_H
+#define OPCODE_DISTANCE_COLLIDER_H
+
+#include "OPC_Shape.h"
+
+namespace Opcode {
+
+/// The nearest points of two things, in world space and in the order of Collide's arguments: opc_nearest, with Points.
+struct NearestPoints {
+    float mDistance;  ///< Zero if they touch. Both points are then the same: any one that they share.
+    Point mPoints[2];
+    udword mTriangles[2];  ///< OPC_INVALID_ID for a shape.
+    ubyte mMaterials[2];
+};
+static_assert(sizeof(NearestPoints) == sizeof(opc_nearest) &&
+                  offsetof(NearestPoints, mMaterials) == offsetof(opc_nearest, materials),
+              "the layouts must match");
+
+/// Measures distances to a model's triangles. GetContactStatus tells whether any is within the maximum distance.
+///
+/// With SetFirstContact it stops at the first points that are, which is the quick way to ask just that.
+class DistanceCollider : public Collider {
+public:
+    DistanceCollider() : mNearest() { opc_distance_collider_init(&mNative.distance); }
+
+    /// From a shape in world space. `world` places the model.
+    bool Collide(const Shape& shape, const BaseModel& model, const Matrix4x4* world = nullptr) {
+        Detail::ExceptionCarrier carrier;
+        const opc_status status = WithModel(&model, mNative.base.mesh, carrier, [&](const opc_model* native) {
+            return opc_shape_distance(&mNative.distance, &shape, native, Detail::AsC(world), Result());
+        });
+        carrier.Rethrow();
+        return Detail::Succeeded(status);
+    }
+
+    /// Between two models, which the matrices place.
+    bool Collide(const BaseModel& model0, const BaseModel& model1, const Matrix4x4* world0 = nullptr,
+                 const Matrix4x4* world1 = nullptr) {
+        Detail::ExceptionCarrier carrier;
+        const opc_status status = WithModel(&model0, mNative.base.mesh, carrier, [&](const opc_model* first) {
+            return WithModel(&model1, mNative.distance.mesh1, carrier, [&](const opc_model* second) {
+                return opc_mesh_distance(&mNative.distance, first, second, Detail::AsC(world0), Detail::AsC(world1),
+                                         Result());
+            });
+        });
+        carrier.Rethrow();
+        return Detail::Succeeded(status);
+    }
+
+    /// Ignores whatever is farther away than this. At first nothing is.
+    void SetMaxDist(float max_distance) { mNative.distance.max_distance = max_distance; }
+
+    /// What the last query found, if its contact status is true.
+    const NearestPoints& GetNearest() const { return mNearest; }
+
+    const char* ValidateSettings() override { return nullptr; }
+
+private:
+    opc_nearest* Result() { return reinterpret_cast<opc_nearest*>(&mNearest); }
+
+    NearestPoints mNearest;
+};
+
+}  // namespace Opcode
+
+#endif

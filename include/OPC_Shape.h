@@ -1,0 +1,20 @@
+// Any of the solids that can be swept or measured from. Opcode.h leaves this header out, as its names are not OPCODE's.
+
+#ifndef OPCODE_SHAPE_H
+#define OPCODE_SHAPE_H
+
+#include "Opcode.h"
+
+namespace Opcode {
+
+/// A Point, a Sphere, an LSS or an OBB. Each converts to it by itself.
+struct Shape : opc_shape {
+    Shape(const Point& point) : Shape(Sphere(point, 0.0f)) {}
+    Shape(const Sphere& sphere) : opc_shape() { kind = OPC_SHAPE_SPHERE, solid.sphere = *Detail::AsC(&sphere); }
+    Shape(const LSS& capsule) : opc_shape() { kind = OPC_SHAPE_CAPSULE, solid.capsule = *Detail::AsC(&capsule); }
+    Shape(const OBB& box) : opc_shape() { kind = OPC_SHAPE_OBB, solid.obb = *Detail::AsC(&box); }
+};
+
+}  // namespace Opcode
+
+#endif
