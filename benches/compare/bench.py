@@ -116,10 +116,13 @@ def save_chart(svg: str, path: Path) -> None:
     say(f"\nChart: {path}")
 
 
+def chosen(options: argparse.Namespace) -> list[Comparison]:
+    return [each for each in COMPARISONS if (each.name in options.only if options.only else not each.on_request)]
+
+
 def compare(options: argparse.Namespace) -> bool:
     scenes = scenes_in(options.meshes) or GENERATED_SCENES
-    chosen = [each for each in COMPARISONS if not options.only or each.name in options.only]
-    plan = {each: each.own_scenes or scenes for each in chosen if each.theirs.is_available()}
+    plan = {each: each.own_scenes or scenes for each in chosen(options) if each.theirs.is_available()}
     measured = measure(plan, options)
     say(f"\nCosts are in {UNITS}.")
     agreed, summary, panels = True, [], {}
@@ -162,9 +165,9 @@ def scaling(options: argparse.Namespace) -> bool:
     return agreed
 
 
-def lint(_: argparse.Namespace) -> bool:
+def lint(options: argparse.Namespace) -> bool:
     # A client of the original is a client of ours too, so there is no need to fetch it.
-    for comparison in COMPARISONS:
+    for comparison in chosen(options):
         comparison.ours.program(lint=True)
         if comparison.theirs.source != comparison.ours.source and comparison.theirs.is_available():
             comparison.theirs.program(lint=True)

@@ -31,6 +31,8 @@ ORIGINAL_QUANTIZED = replace(ORIGINAL, name="original, quantized", kind="quantiz
 ORIGINAL_COHERENT = replace(ORIGINAL, source="coherence_client.cpp")
 EMBREE = Runner("Embree", "embree_client.cpp", libraries.embree, "robust")
 FCL = Runner("FCL", "fcl_client.cpp", libraries.fcl, "obb")
+STOCK_ODE = Runner("stock ODE", "ode_client.cpp", libraries.stock_ode, "double")
+OUR_ODE = replace(STOCK_ODE, name="ODE on opcode", library=libraries.our_ode)
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class Comparison:
     brief: bool = False  # whether the summary leaves out the single queries
     own_scenes: tuple[Scene, ...] = ()  # run on these whatever the meshes given, with summary lines for each
     chart_title: str = ""  # if it is to be in the chart
+    on_request: bool = False  # whether it runs only when named, by a make target that first builds its libraries
 
     @property
     def name(self) -> str:
@@ -59,6 +62,7 @@ COMPARISONS = [
     Comparison("arrays", OURS, OURS_16_BIT, "indices16", brief=True),
     Comparison("arrays", OURS, OURS_DOUBLES, "doubles", brief=True),
     Comparison("original", ORIGINAL_COHERENT, OURS_COHERENT, "coherent", own_scenes=SMALL_AND_LARGE),
+    Comparison("ode", STOCK_ODE, OUR_ODE, on_request=True),
 ]
 if platform.machine().lower() in ("x86_64", "amd64"):
     COMPARISONS.append(Comparison("original", ORIGINAL, OURS_SSE2, "sse2", brief=True))

@@ -115,6 +115,27 @@ def fcl() -> Library | None:
     return Library("fcl", ["-O3", "-DNDEBUG", "-march=native", *includes], link_flags)
 
 
+def ode_built_on(backend: str) -> Library | None:
+    """One of the two that tests/ode builds in double precision."""
+    folder = TARGET / "ode-tests/double" / backend
+    if not (folder / "lib").is_dir():
+        say("Skipping ODE. To build it: make bench-ode.")
+        return None
+    link_flags = [f"-L{folder}/lib", f"-Wl,-rpath,{folder}/lib", "-lode"]
+    inputs = [*ROOT.glob("tests/ode/*.h"), *ROOT.glob("cpp-examples/ode/*.h")]
+    return Library(f"{backend}-ode", [f"-isystem{folder}/include"], link_flags, inputs)
+
+
+@functools.cache
+def stock_ode() -> Library | None:
+    return ode_built_on("stock")
+
+
+@functools.cache
+def our_ode() -> Library | None:
+    return ode_built_on("ours")
+
+
 def digest(words: Sequence[str]) -> str:
     return hashlib.sha256(repr(words).encode()).hexdigest()[:8]
 
