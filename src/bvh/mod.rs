@@ -1,21 +1,28 @@
 //! The wide tree: eight children to a node, and up to eight triangles to a leaf, each with a box of its own.
 
 mod build;
+mod float_node;
+mod grid_node;
 mod node;
 mod pair_walk;
 mod primitives;
 mod refit;
+mod subtree;
 mod validate;
 mod walk;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
 pub(crate) use build::{Packing, Plan};
-pub(crate) use node::{Grid, Link, Node};
+use float_node::FloatNode;
+use grid_node::GridNode;
+use node::Stored;
+pub(crate) use node::{Face, Link, Node, Ruler};
 pub(crate) use pair_walk::{PairFrames, PairQuery, walk_pair};
 pub(crate) use primitives::Primitives;
 pub(crate) use walk::{Query, Visits, walk};
 
+use crate::simd::WIDTH;
 use crate::{Aabb, List, Result};
 
 /// The most triangles that a model can have.
@@ -25,13 +32,57 @@ pub const MAX_TRIANGLES: usize = 100_000_000;
 #[derive(Debug)]
 pub(crate) struct Bvh {
     /// Nodes whose links are [`Link`]s. Each comes after its parent.
-    branches: List<Node>,
+    branches: Branches,
     /// Nodes whose links are primitives.
-    leaves: List<Node>,
+    leaves: List<GridNode>,
     root: Link,
     primitive_count: u32,
     bounds: Aabb,
     revision: u64,
+}
+
+#[derive(Debug)]
+enum Branches {
+    Float(List<FloatNode>),
+    Grid(List<GridNode>),
+}
+
+impl Branches {
+    fn new(links: &[[u32; WIDTH]], packing: Packing) -> Result<Self> {
+        Ok(match packing {
+            Packing::Speed => Self::Float(List::from_fn(links.len(), |index| FloatNode::new(links[index]))?),
+            Packing::Memory => Self::Grid(List::from_fn(links.len(), |index| GridNode::new(links[index]))?),
+        })
+    }
+
+    fn len(&self) -> usize {
+        match self {
+            Self::Float(nodes) => nodes.len(),
+            Self::Grid(nodes) => nodes.len(),
+        }
+    }
+
+    #[inline(always)]
+    fn get(&self, index: usize) -> Node<'_> {
+        match self {
+            Self::Float(nodes) => nodes[index].view(),
+            Self::Grid(nodes) => nodes[index].view(),
+        }
+    }
+
+    fn used_bytes(&self) -> usize {
+        match self {
+            Self::Float(nodes) => nodes.used_bytes(),
+            Self::Grid(nodes) => nodes.used_bytes(),
+        }
+    }
+
+    fn try_clone(&self) -> Result<Self> {
+        match self {
+            Self::Float(nodes) => List::from_slice(nodes).map(Self::Float),
+            Self::Grid(nodes) => List::from_slice(nodes).map(Self::Grid),
+        }
+    }
 }
 
 impl Bvh {
@@ -62,8 +113,8 @@ impl Bvh {
     }
 
     #[inline(always)]
-    pub fn node(&self, link: Link) -> &Node {
-        &(if link.is_leaf() { &self.leaves } else { &self.branches })[link.index()]
+    pub fn node(&self, link: Link) -> Node<'_> {
+        if link.is_leaf() { self.leaves[link.index()].view() } else { self.branches.get(link.index()) }
     }
 
     /// The heap memory that it holds.
@@ -72,7 +123,7 @@ impl Bvh {
     }
 
     pub fn try_clone(&self) -> Result<Self> {
-        let (branches, leaves) = (List::from_slice(&self.branches)?, List::from_slice(&self.leaves)?);
+        let (branches, leaves) = (self.branches.try_clone()?, List::from_slice(&self.leaves)?);
         Ok(Self { branches, leaves, revision: Self::next_revision(), ..*self })
     }
 }

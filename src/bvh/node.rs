@@ -1,7 +1,11 @@
-//! A node: eight boxes on a grid of their own, and eight links.
+//! What every node has: eight boxes and eight links.
+//!
+//! Each box is larger than its contents by at least four float steps of the node's largest coordinate. That absorbs the
+//! share of a box test's rounding that depends on the box, so a query need only allow for its own.
 
-use glam::{UVec3, Vec3, Vec3A};
+use glam::{Vec3, Vec3A};
 
+use super::{FloatNode, GridNode};
 use crate::geometry::{Aabb, Boxes, MAX_COORDINATE};
 use crate::simd::*;
 
@@ -12,7 +16,7 @@ pub(crate) struct Link(pub u32);
 impl Link {
     /// An unused lane. Branch 0 is the root, which is nobody's child.
     pub const NONE: Self = Self(0);
-    const LEAF: u32 = 1 << 31;
+    pub(super) const LEAF: u32 = 1 << 31;
 
     pub fn branch(index: usize) -> Self {
         Self(index as u32)
@@ -41,54 +45,110 @@ pub(super) const ABSENT: u32 = 1 << 31;
 /// Boxes are cut off here, so that their arithmetic cannot overflow. No query is as far out.
 pub(super) const REACH: f32 = 2.0 * MAX_COORDINATE;
 
-/// A step is a float with only two bits of mantissa. Three fit a word, and a step times a byte is exact.
-const STEP_BITS: u32 = 10;
-const STEP_SHIFT: u32 = 21;
-const STEP_MASK: u32 = ((1 << STEP_BITS) - 1) << STEP_SHIFT;
-
-/// A branch or a leaf.
-///
-/// Each box is larger than its contents by at least four float steps of the node's largest coordinate. That absorbs the
-/// share of a box test's rounding that depends on the box, so a query need only allow for its own.
-#[derive(Clone, Copy, Debug)]
-#[repr(C, align(32))]
-pub(crate) struct Node {
-    origin: [f32; 3],
-    steps: u32,
-    /// By axis, the lower and the upper face of each box, in steps from the origin.
-    faces: [[[u8; WIDTH]; 2]; 3],
-    pub(super) links: [u32; WIDTH],
-}
-
-const _: () = assert!(size_of::<Node>() == 96);
-
-/// What the numbers of a node's faces mean.
+/// The lower or the upper face of a box.
 #[derive(Clone, Copy)]
-pub(crate) struct Grid<S: Simd> {
-    pub origin: V3<f32x8<S>>,
-    pub step: V3<f32x8<S>>,
+#[repr(usize)]
+pub(crate) enum Face {
+    Lower = 0,
+    // The number of lanes, so that a face is an offset into the two faces of an axis.
+    Upper = WIDTH,
 }
 
-impl Node {
+impl Face {
+    /// This face of each box, out of the lower ones and the upper ones.
+    #[inline(always)]
+    pub(super) fn of<T>(self, faces: &[[T; WIDTH]; 2]) -> &[T; WIDTH] {
+        faces.as_flattened()[self as usize..].first_chunk().expect("both faces have all their lanes")
+    }
+}
+
+/// Measures how far a ray goes to reach a face, along each axis.
+pub(crate) struct Ruler {
+    pub(super) origin: Vec3A,
+    pub(super) inverse: Vec3A,
+    pub(super) short_inverse: Vec3A,
+}
+
+impl Ruler {
+    /// `inverse` is one over each coordinate of the ray's direction.
+    #[inline(always)]
+    pub fn new(origin: Vec3A, inverse: Vec3A) -> Self {
+        Self { origin, inverse, short_inverse: GridNode::shorten(inverse) }
+    }
+}
+
+/// A branch or a leaf, in either of the forms that it may be stored in. Walks know which, so the choice costs nothing.
+#[derive(Clone, Copy)]
+pub(crate) enum Node<'a> {
+    Float(&'a FloatNode),
+    Grid(&'a GridNode),
+}
+
+/// A form that nodes are stored in.
+pub(super) trait Stored: Copy {
     /// A node whose boxes are yet to be set.
-    pub(super) fn new(links: [u32; WIDTH]) -> Self {
-        Self { origin: [0.0; 3], steps: 0, faces: [[[0; WIDTH]; 2]; 3], links }
+    fn new(links: [u32; WIDTH]) -> Self;
+
+    fn view(&self) -> Node<'_>;
+
+    /// Stores boxes, of which the empty ones must be [`Aabb::EMPTY`].
+    fn set_boxes<S: Simd>(&mut self, simd: S, boxes: &Boxes<S>, extent: &Extent);
+}
+
+/// The union of a node's boxes, and how much each must be padded.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    pub union: Aabb,
+    /// The union's corners, or zero if it is empty.
+    pub low: Vec3A,
+    pub high: Vec3A,
+    pub padding: f32,
+}
+
+impl Extent {
+    #[inline(always)]
+    pub fn of<S: Simd>(boxes: &Boxes<S>) -> Self {
+        let (low, high) = boxes.union();
+        // Adding zero gives every zero the same sign, whichever one a minimum chose.
+        let union = Aabb::new((low + 0.0).into(), (high + 0.0).into());
+        let (low, high) = if low.x <= high.x { (low, high) } else { (Vec3A::ZERO, Vec3A::ZERO) };
+        // The second term covers the rounding of storing a box, and the third keeps every number a normal float.
+        let (magnitude, size) = (low.abs().max(high.abs()), high - low);
+        let padding = (magnitude * (6.0 * f32::EPSILON) + size * (32.0 * f32::EPSILON)).max_element() + 1e-30;
+        Self { union, low, high, padding }
+    }
+}
+
+impl<'a> Node<'a> {
+    /// A branch's [`Link`]s, or a leaf's primitives.
+    #[inline(always)]
+    pub(super) fn words(&self) -> &'a [u32; WIDTH] {
+        match self {
+            Self::Float(node) => &node.links,
+            Self::Grid(node) => &node.links,
+        }
     }
 
     #[inline(always)]
     pub fn links<S: Simd>(&self, simd: S) -> u32x8<S> {
-        self.links.simd_into(simd)
+        u32x8::load_array_ref(simd, self.words())
     }
 
     /// A branch's children.
-    pub fn children(&self) -> impl Iterator<Item = Link> {
-        self.links.into_iter().map(Link).filter(|&link| link != Link::NONE)
+    pub fn children(&self) -> impl Iterator<Item = Link> + use<> {
+        (*self.words()).into_iter().map(Link).filter(|&link| link != Link::NONE)
     }
 
     /// A leaf's primitives, finite or not.
-    pub fn primitives(&self) -> impl Iterator<Item = u32> {
-        let ids = self.links.map(|link| link & !ABSENT);
+    pub fn primitives(&self) -> impl Iterator<Item = u32> + use<> {
+        let ids = self.words().map(|link| link & !ABSENT);
         std::iter::once(ids[0]).chain(ids.into_iter().filter(move |&id| id != ids[0]))
+    }
+
+    /// The lanes of a branch that are in use.
+    #[inline(always)]
+    pub fn child_lanes<S: Simd>(&self, simd: S) -> LaneMask {
+        bits(self.links(simd).simd_ne(Link::NONE.0))
     }
 
     /// The lanes of a branch that lead to branches.
@@ -109,33 +169,12 @@ impl Node {
         self.leaf_lanes(simd) ^ first_lanes(WIDTH)
     }
 
-    #[inline(always)]
-    pub fn grid<S: Simd>(&self, simd: S) -> Grid<S> {
-        let steps = u32x8::splat(simd, self.steps);
-        let step = V3 {
-            x: ((steps << STEP_SHIFT) & STEP_MASK).bitcast(),
-            y: ((steps << (STEP_SHIFT - STEP_BITS)) & STEP_MASK).bitcast(),
-            z: ((steps << (STEP_SHIFT - 2 * STEP_BITS)) & STEP_MASK).bitcast(),
-        };
-        Grid { origin: V3::splat(simd, self.origin), step }
-    }
-
-    /// On each axis the lower faces, or the upper ones where `upper` says so, in steps from the grid's origin.
-    #[inline(always)]
-    pub fn faces<S: Simd>(&self, simd: S, upper: [bool; 3]) -> V3<f32x8<S>> {
-        V3 {
-            x: floats_from_bytes(simd, &self.faces[0][usize::from(upper[0])]),
-            y: floats_from_bytes(simd, &self.faces[1][usize::from(upper[1])]),
-            z: floats_from_bytes(simd, &self.faces[2][usize::from(upper[2])]),
-        }
-    }
-
+    /// The boxes. An empty one is inverted, and finite.
     #[inline(always)]
     pub fn boxes<S: Simd>(&self, simd: S) -> Boxes<S> {
-        let Grid { origin, step } = self.grid(simd);
-        Boxes {
-            min: self.faces(simd, [false; 3]).exact_mul_add(step, origin),
-            max: self.faces(simd, [true; 3]).exact_mul_add(step, origin),
+        match self {
+            Self::Float(node) => node.boxes(simd),
+            Self::Grid(node) => node.boxes(simd),
         }
     }
 
@@ -144,38 +183,16 @@ impl Node {
     pub fn scaled_boxes<S: Simd>(&self, simd: S, scale: Option<&Vec3>) -> Boxes<S> {
         let boxes = self.boxes(simd);
         let Some(&scale) = scale else { return boxes };
-        let (first, second) = (boxes.min * V3::splat(simd, scale), boxes.max * V3::splat(simd, scale));
-        Boxes { min: first.min(second), max: first.max(second) }
+        let (grow, flip) = (V3::splat(simd, scale.max(Vec3::ZERO)), V3::splat(simd, scale.min(Vec3::ZERO)));
+        Boxes { min: boxes.min * grow + boxes.max * flip, max: boxes.max * grow + boxes.min * flip }
     }
 
-    /// Stores boxes, of which the empty ones must be [`Aabb::EMPTY`], and returns their union.
+    /// How far along a ray the chosen face of each box is, on each axis.
     #[inline(always)]
-    pub(super) fn set_boxes<S: Simd>(&mut self, simd: S, boxes: &Boxes<S>) -> Aabb {
-        let (low, high) = boxes.union();
-        // Adding zero gives every zero the same sign, whichever one a minimum chose.
-        let union = Aabb::new((low + 0.0).into(), (high + 0.0).into());
-        let (low, high) = if low.x <= high.x { (low, high) } else { (Vec3A::ZERO, Vec3A::ZERO) };
-
-        // The second term covers the rounding below, and the third keeps every step a normal float.
-        let (magnitude, size) = (low.abs().max(high.abs()).max_element(), (high - low).max_element());
-        let padding = magnitude * (6.0 * f32::EPSILON) + size * (32.0 * f32::EPSILON) + 1e-30;
-        let origin = low - padding;
-        let needed = (high - origin + padding) * (1.0 / 254.0);
-        let steps = (UVec3::from(needed.to_array().map(f32::to_bits)) >> STEP_SHIFT) + 1;
-        self.origin = origin.into();
-        self.steps = steps.x | steps.y << STEP_BITS | steps.z << (2 * STEP_BITS);
-
-        let per_step = Vec3A::from((steps << STEP_SHIFT).to_array().map(f32::from_bits)).recip();
-        let (origin, per_step, padding) =
-            (V3::splat(simd, origin), V3::splat(simd, per_step), V3::splat(simd, [padding; 3]));
-        let (first, last) = (V3::splat(simd, [0.0; 3]), V3::splat(simd, [255.0; 3]));
-        let lower = ((boxes.min - origin - padding) * per_step).max(first).min(last);
-        let upper = ((boxes.max - origin + padding) * per_step + V3::splat(simd, [1.0; 3])).max(first).min(last);
-        self.faces = [
-            [bytes_from_floats(lower.x), bytes_from_floats(upper.x)],
-            [bytes_from_floats(lower.y), bytes_from_floats(upper.y)],
-            [bytes_from_floats(lower.z), bytes_from_floats(upper.z)],
-        ];
-        union
+    pub fn distances<S: Simd>(&self, simd: S, ruler: &Ruler, faces: [Face; 3]) -> V3<f32x8<S>> {
+        match self {
+            Self::Float(node) => node.distances(simd, ruler, faces),
+            Self::Grid(node) => node.distances(simd, ruler, faces),
+        }
     }
 }

@@ -8,7 +8,7 @@ use glam::{DAffine3, DMat3, Vec3};
 use super::{Bvh, Link, Node, Visits};
 use crate::List;
 use crate::error::Flow;
-use crate::geometry::FLOAT_SLACK;
+use crate::geometry::{Boxes, FLOAT_SLACK};
 use crate::simd::*;
 
 /// What a query between two meshes tells the walk.
@@ -61,30 +61,34 @@ impl PairFrames {
 struct Side(u32);
 
 impl Side {
-    const LEAF: u32 = 1 << 31;
     const ALONE: u32 = 8;
     const LANES: [u32; WIDTH] = [0, 1, 2, 3, 4, 5, 6, 7];
 
     #[inline(always)]
     fn whole(link: Link) -> Self {
-        Self((link.0 & Self::LEAF) | link.0 << 4)
+        Self((link.0 & Link::LEAF) | link.0 << 4)
     }
 
     #[inline(always)]
     fn link(self) -> Link {
-        Link((self.0 & Self::LEAF) | (self.0 & !Self::LEAF) >> 4)
+        Link((self.0 & Link::LEAF) | (self.0 & !Link::LEAF) >> 4)
+    }
+
+    #[inline(always)]
+    fn lone_lane(self) -> Option<usize> {
+        (self.0 & Self::ALONE != 0).then_some((self.0 % Self::ALONE) as usize)
     }
 
     #[inline(always)]
     fn lanes(self) -> LaneMask {
-        if self.0 & Self::ALONE == 0 { first_lanes(WIDTH) } else { 1 << (self.0 % Self::ALONE) }
+        self.lone_lane().map_or(first_lanes(WIDTH), |lane| 1 << lane)
     }
 }
 
 /// A node's boxes, as centres and half sizes along its own tree's axes and along the other's.
 struct Opened<'a, S: Simd> {
     side: Side,
-    node: &'a Node,
+    node: Node<'a>,
     lanes: LaneMask,
     own: [V3<f32x8<S>>; 2],
     other: [V3<f32x8<S>>; 2],
@@ -99,10 +103,23 @@ impl<'a, S: Simd> Opened<'a, S> {
         let moved = center.transformed(&frame.columns) + V3::splat(simd, frame.translation);
         let used = match side.link().is_leaf() {
             true => node.present_lanes(simd),
-            false => node.branch_lanes(simd) | node.leaf_lanes(simd),
+            false => node.child_lanes(simd),
         };
         let other = [moved, extents.transformed(&frame.columns_abs)];
         Self { side, node, lanes: used & side.lanes(), own: [center, extents], other }
+    }
+
+    /// The lanes of `other` that come within `bound` of the box around all of ours. It halves the pairs to measure.
+    #[inline(always)]
+    fn near_lanes(&self, simd: S, other: &Self, bound: f32) -> LaneMask {
+        let (center, extents) = match self.side.lone_lane() {
+            Some(lane) => (self.own[0].broadcast(lane), self.own[1].broadcast(lane)),
+            None => {
+                let (min, max) = Boxes { min: self.own[0] - self.own[1], max: self.own[0] + self.own[1] }.union();
+                (V3::splat(simd, (min + max) * 0.5), V3::splat(simd, (max - min) * 0.5))
+            }
+        };
+        other.lanes & bits(((other.other[0] - center).abs() - (other.other[1] + extents)).max_element().simd_le(bound))
     }
 
     /// How much each box wants to be opened: its size, or nothing if it is a triangle's.
@@ -115,7 +132,7 @@ impl<'a, S: Simd> Opened<'a, S> {
     #[inline(always)]
     fn next_sides(&self, simd: S) -> [u32x8<S>; 2] {
         let (links, lanes) = (self.node.links(simd), u32x8::load_array(simd, Side::LANES));
-        [(links & Side::LEAF) | links << 4, lanes | (self.side.0 & !(Side::ALONE - 1)) | Side::ALONE]
+        [(links & Link::LEAF) | links << 4, lanes | (self.side.0 & !(Side::ALONE - 1)) | Side::ALONE]
     }
 }
 
@@ -132,9 +149,14 @@ fn gaps<S: Simd>(first: &Opened<S>, second: &Opened<S>, lane: usize) -> f32x8<S>
 /// A box is left shut while the other is more than this many times its size.
 const SIZE_RATIO: f32 = 2.0;
 
-const PENDING_ROWS: usize = 640;
-const TRIANGLE_ROWS: usize = 256;
+/// Enough for any trees of ordinary depth. Deeper ones spill to the heap.
+const PENDING_ROWS: usize = 448;
+const TRIANGLE_ROWS: usize = 192;
+
+/// A waiting pair is its two sides, the gap between them, and the row of the first pair that came from the same step.
+type Pending<'a> = Stack<'a, 4, PENDING_ROWS>;
 const GAP: usize = 2;
+const FIRST_SIBLING: usize = 3;
 
 /// Shows the query every pair of triangles whose boxes are within its bound.
 #[inline(always)]
@@ -146,34 +168,32 @@ pub(crate) fn walk_pair<S: Simd, Q: PairQuery>(
     visits: &mut Visits,
 ) -> Flow {
     let (mut pending_rows, mut triangle_rows, mut spilled) = (storage(), storage(), List::new());
-    let mut pending = Stack::<3, PENDING_ROWS>::new(&mut pending_rows, &mut spilled);
+    let mut pending = Pending::new(&mut pending_rows, &mut spilled);
     let mut triangles = Queue::<2, TRIANGLE_ROWS>::new(&mut triangle_rows);
-    pending.top.push([Side::whole(trees[0].root).0, Side::whole(trees[1].root).0, 0]);
+    pending.top.push([Side::whole(trees[0].root).0, Side::whole(trees[1].root).0, 0, 0]);
 
     loop {
-        let row = pending.pop();
-        if let Some([first, second, gap]) = row {
-            let bound = query.bound() + placement.rounding;
-            if Q::ORDERED && f32::from_bits(gap) > bound {
-                continue;
-            }
+        let bound = query.bound() + placement.rounding;
+        let sides = if Q::ORDERED { pop_nearest(&mut pending, bound) } else { pending.pop() };
+        if let Some([first, second, ..]) = sides {
             let first = Opened::new(simd, trees[0], Side(first), &placement.frames[0]);
-            let second = Opened::new(simd, trees[1], Side(second), &placement.frames[1]);
-            visits.boxes += count_lanes(simd, first.lanes) * count_lanes(simd, second.lanes);
+            let mut second = Opened::new(simd, trees[1], Side(second), &placement.frames[1]);
+            second.lanes = first.near_lanes(simd, &second, bound);
+            visits.boxes += WIDTH * (1 + count_lanes(simd, second.lanes));
             if first.side.link().is_leaf() && second.side.link().is_leaf() {
                 for lane in each_lane(second.lanes) {
                     let near = first.lanes & bits(gaps(&first, &second, lane).simd_le(bound));
-                    triangles.push_lanes([first.node.links(simd), u32x8::splat(simd, second.node.links[lane])], near);
+                    triangles.push_lanes([first.node.links(simd), u32x8::splat(simd, second.node.words()[lane])], near);
                 }
             } else {
                 pending.reserve(WIDTH)?;
                 descend::<S, Q>(simd, &first, &second, bound, &mut pending.top);
             }
         }
-        if row.is_none() || Q::ORDERED || !triangles.has_room_for(WIDTH + 1) {
+        if sides.is_none() || (Q::ORDERED && !triangles.is_empty()) || !triangles.has_room_for(WIDTH + 1) {
             visit_triangles(simd, &mut triangles, query, visits)?;
         }
-        if row.is_none() {
+        if sides.is_none() {
             return Ok(());
         }
     }
@@ -185,27 +205,36 @@ fn descend<S: Simd, Q: PairQuery>(
     first: &Opened<S>,
     second: &Opened<S>,
     bound: f32,
-    pending: &mut Queue<3, PENDING_ROWS>,
+    pending: &mut Queue<4, PENDING_ROWS>,
 ) {
     let ([first_open, first_shut], [second_open, second_shut]) = (first.next_sides(simd), second.next_sides(simd));
-    let (first_sizes, second_sizes, start) = (first.sizes(simd), second.sizes(simd), pending.len());
+    let (first_sizes, second_sizes) = (first.sizes(simd), second.sizes(simd));
+    let first_sibling = u32x8::splat(simd, pending.len() as u32);
     for lane in each_lane(second.lanes) {
         let (gaps, second_size) = (gaps(first, second, lane), f32x8::splat(simd, second_sizes[lane]));
         let first_sides = (first_sizes * SIZE_RATIO).simd_ge(second_size).select(first_open, first_shut);
         let (open, shut) = (u32x8::splat(simd, second_open[lane]), u32x8::splat(simd, second_shut[lane]));
         let second_sides = (second_size * SIZE_RATIO).simd_ge(first_sizes).select(open, shut);
-        pending.push_lanes([first_sides, second_sides, gaps.bitcast()], first.lanes & bits(gaps.simd_le(bound)));
+        let keys = if Q::ORDERED { gaps.bitcast() } else { first_sibling };
+        pending.push_lanes([first_sides, second_sides, keys, first_sibling], first.lanes & bits(gaps.simd_le(bound)));
     }
-    if Q::ORDERED && pending.len() > start {
-        let gaps = &pending.column(GAP)[start..];
-        let (mut best, mut least) = (0, f32::INFINITY);
-        for (index, &gap) in gaps.iter().enumerate() {
-            if f32::from_bits(gap) < least {
-                (best, least) = (index, f32::from_bits(gap));
-            }
+}
+
+/// Takes the nearest of the latest step's pairs, going back a step whenever none is within `bound`.
+#[inline(always)]
+fn pop_nearest(pending: &mut Pending, bound: f32) -> Option<[u32; 4]> {
+    while let Some(&first) = pending.top.column(FIRST_SIBLING).last() {
+        let (mut nearest, mut least) = (0, f32::INFINITY);
+        for (row, &gap) in pending.top.column(GAP).iter().enumerate().skip(first as usize) {
+            let gap = f32::from_bits(gap);
+            (nearest, least) = std::hint::select_unpredictable(gap <= least, (row, gap), (nearest, least));
         }
-        pending.swap(start + best, pending.len() - 1);
+        if least <= bound {
+            return Some(pending.top.swap_remove(nearest));
+        }
+        pending.top.truncate(first as usize);
     }
+    pending.pop()
 }
 
 #[inline(always)]

@@ -13,6 +13,9 @@ pub(crate) trait Primitives: Copy + Sync {
     /// Whether other threads than the caller's may read them.
     fn is_shareable(self) -> bool;
 
+    /// Starts to load what will soon be read.
+    fn prefetch(self, _ids: &[u32]) {}
+
     /// The boxes in the given lanes of `ids`, and which of them are finite. The other lanes name primitives too.
     fn raw_boxes<S: Simd>(self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<(Boxes<S>, LaneMask)>;
 
@@ -35,6 +38,10 @@ impl Primitives for Reader<'_> {
 
     fn is_shareable(self) -> bool {
         !self.mesh().has_callback()
+    }
+
+    fn prefetch(self, ids: &[u32]) {
+        Reader::prefetch(self, ids);
     }
 
     #[inline(always)]

@@ -25,7 +25,7 @@ impl Bvh {
                 if std::mem::replace(&mut seen[id as usize], true) {
                     return fault("is in the tree twice");
                 }
-                let enclosed = node.links[lane] == id && within(lane).contains(&bounds);
+                let enclosed = node.words()[lane] == id && within(lane).contains(&bounds);
                 if !enclosed && !bounds.is_empty() {
                     return fault("is outside its box: it has moved since the model was built or refitted");
                 }

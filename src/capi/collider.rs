@@ -68,10 +68,15 @@ impl opc_collider {
         self.flags = if on { self.flags | flag } else { self.flags & !flag };
     }
 
-    /// Stores a query's outcome.
+    /// Stores a query's outcome. A query that fails finds nothing.
     #[inline(always)]
     pub(super) fn record(&mut self, outcome: Result<Report>) -> Result<()> {
-        let report = outcome.unwrap_or_default();
+        self.store(outcome.unwrap_or_default());
+        outcome.map(drop)
+    }
+
+    #[inline(always)]
+    pub(super) fn store(&mut self, report: Report) {
         let flag = |on: bool, flag: u32| u32::from(on) * flag;
         self.flags = self.flags & !(OPC_FLAG_CONTACT | OPC_FLAG_TEMPORAL_HIT | OPC_FLAG_TRUNCATED)
             | flag(report.contact(), OPC_FLAG_CONTACT)
@@ -80,7 +85,6 @@ impl opc_collider {
         let narrow = |count: usize| count.min(u32::MAX as usize) as u32;
         (self.results, self.box_tests) = (report.results as u32, narrow(report.box_tests));
         self.triangle_tests = narrow(report.triangle_tests);
-        outcome.map(drop)
     }
 }
 

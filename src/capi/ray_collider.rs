@@ -1,15 +1,16 @@
 //! Rays and segments.
 
 use std::ffi::c_void;
-use std::ptr;
+use std::ptr::{self, NonNull};
 
 use super::collider::{OPC_FLAG_FIRST_CONTACT, OPC_FLAG_TEMPORAL_COHERENCE, Placed, opc_collider};
 use super::lists::free_list;
 use super::model::opc_model;
 use super::pointers::{Mirror, mirror, required};
-use super::shapes::{opc_matrix, opc_ray};
-use super::status::{guard, opc_status};
-use crate::{Error, List, RayCollider, RayHit, RayMode, Result};
+use super::shapes::{Floats, opc_matrix, opc_ray};
+use super::status::{attempt, guard, opc_status};
+use crate::error::{Flow, Stop};
+use crate::{List, RayCollider, RayHit, RayMode, Report};
 
 /// Where a ray meets a triangle: OPCODE's CollisionFace. The point is `(1 - u - v) a + u b + v c` of its corners.
 #[repr(C)]
@@ -142,48 +143,69 @@ pub unsafe extern "C" fn opc_ray_collide(
     world: Option<&opc_matrix>,
     cache: Option<&mut u32>,
 ) -> opc_status {
-    guard(|| {
-        // SAFETY: the caller passes null or a collider. It is not borrowed during the query, so callbacks may use it.
-        let before = required(unsafe { collider.as_ref() }, "the collider")?;
-        let (settings, mesh) = (before.settings(), before.base.mesh);
-        let cache = cache.filter(|_| before.base.has(OPC_FLAG_TEMPORAL_COHERENCE));
-        let output =
-            Output { destination: before.destination, callback: before.hit_callback, user_data: before.user_data };
-        output.clear();
-        // SAFETY: the caller vouches for the collider's mesh.
-        let outcome = unsafe { Placed::for_collider(&before.base, model, mesh, world) }.and_then(|placed| {
-            settings.collide_with(required(ray, "the ray")?.native(), &placed.body(), cache, &mut |hit| output.add(hit))
-        });
-        // SAFETY: it is not null, and no callback is running.
-        unsafe { &mut (*collider).base }.record(outcome).inspect_err(|_| output.clear())
-    })
+    guard(
+        #[inline(always)]
+        || {
+            let caller = Caller(required(NonNull::new(collider), "the collider")?);
+            caller.clear_destination();
+            let outcome = attempt(
+                #[inline(always)]
+                || {
+                    let before = caller.collider();
+                    let cache = cache.filter(|_| before.base.has(OPC_FLAG_TEMPORAL_COHERENCE));
+                    // SAFETY: the caller vouches for the collider's pointers.
+                    let placed = unsafe { Placed::for_collider(&before.base, model, before.base.mesh, world) }?;
+                    let (settings, ray) = (before.settings(), required(ray, "the ray")?.load());
+                    caller
+                        .store(settings.collide_inline(ray.native(), &placed.body(), cache, &mut move |hit| {
+                            caller.deliver(hit)
+                        })?);
+                    Ok(())
+                },
+            );
+            if outcome.is_err() {
+                caller.store(Report::default());
+                caller.clear_destination();
+            }
+            outcome
+        },
+    )
 }
 
-/// Where hits go. The caller vouches for all of it.
-struct Output {
-    destination: *mut opc_hit_list,
-    callback: opc_hit_callback,
-    user_data: *mut c_void,
-}
+/// The caller's collider, whose pointers it vouches for. It is only borrowed for moments, so callbacks may use it too.
+#[derive(Clone, Copy)]
+struct Caller(NonNull<opc_ray_collider>);
 
-impl Output {
+impl Caller {
     #[inline(always)]
-    fn clear(&self) {
-        // SAFETY: it is null or a list, which is borrowed only for this moment.
-        if let Some(list) = unsafe { self.destination.as_mut() } {
+    fn collider(&self) -> &opc_ray_collider {
+        // SAFETY: it is a collider, and the reference is not used once a callback has run.
+        unsafe { self.0.as_ref() }
+    }
+
+    #[inline(always)]
+    fn store(mut self, report: Report) {
+        // SAFETY: it is a collider, and no callback is running.
+        unsafe { self.0.as_mut() }.base.store(report);
+    }
+
+    #[inline(always)]
+    fn clear_destination(self) {
+        // SAFETY: it is null or a list, and no callback is running.
+        if let Some(list) = unsafe { self.collider().destination.as_mut() } {
             list.native_mut().clear();
         }
     }
 
     #[inline(always)]
-    fn add(&self, hit: RayHit) -> Result<()> {
+    fn deliver(self, hit: RayHit) -> Flow {
         // SAFETY: it is null or a list, which is no longer borrowed when the callback runs.
-        if let Some(list) = unsafe { self.destination.as_mut() } {
+        if let Some(list) = unsafe { self.collider().destination.as_mut() } {
             list.native_mut().push(hit)?;
         }
+        let opc_ray_collider { hit_callback, user_data, .. } = *self.collider();
         // SAFETY: the caller vouches for its callback.
-        let goes_on =
-            self.callback.is_none_or(|callback| unsafe { callback(&opc_hit::from_native(hit), self.user_data) });
-        if goes_on { Ok(()) } else { Err(Error::Cancelled) }
+        let goes_on = hit_callback.is_none_or(|callback| unsafe { callback(&opc_hit::from_native(hit), user_data) });
+        if goes_on { Ok(()) } else { Err(Stop::Cancelled) }
     }
 }

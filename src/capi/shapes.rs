@@ -1,5 +1,7 @@
 //! Points, matrices and shapes. Their layouts are those of OPCODE's classes, and will never change.
 
+use std::mem::MaybeUninit;
+
 use glam::{Affine3A, Vec3, Vec3A};
 
 use super::pointers::{Mirror, mirror};
@@ -87,6 +89,34 @@ pub struct opc_plane {
     pub offset: f32,
 }
 mirror!(opc_plane, Plane);
+
+/// A structure that is nothing but floats.
+///
+/// # Safety
+/// It must have no other fields, and no padding.
+pub(super) unsafe trait Floats: Copy {
+    /// Copies it a float at a time. The caller has often just stored it that way, and a wider load would then wait
+    /// until those stores, and everything before them, had finished.
+    #[inline(always)]
+    fn load(&self) -> Self {
+        let mut copy = MaybeUninit::<Self>::uninit();
+        let (from, to) = (std::ptr::from_ref(self).cast::<f32>(), copy.as_mut_ptr().cast::<f32>());
+        // SAFETY: both hold that many floats, and nothing else.
+        unsafe {
+            (0..size_of::<Self>() / size_of::<f32>())
+                .for_each(|index| to.add(index).write(from.add(index).read_volatile()));
+            copy.assume_init()
+        }
+    }
+}
+
+macro_rules! floats {
+    ($($shape:ty),*) => {$(
+        // SAFETY: see its fields above.
+        unsafe impl Floats for $shape {}
+    )*};
+}
+floats!(opc_ray, opc_sphere, opc_capsule, opc_aabb, opc_obb);
 
 impl opc_matrix {
     #[inline(always)]

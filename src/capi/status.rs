@@ -56,6 +56,12 @@ pub(super) fn guard(body: impl FnOnce() -> Result<()>) -> opc_status {
     })
 }
 
+/// A block that `?` leaves, for a function that has more to do after a failure.
+#[inline(always)]
+pub(super) fn attempt(block: impl FnOnce() -> Result<()>) -> Result<()> {
+    block()
+}
+
 #[cold]
 #[inline(never)]
 fn refuse(error: Error) -> opc_status {

@@ -1,14 +1,16 @@
 //! Spheres, boxes, capsules and planes.
 
+use glam::Affine3A;
+
 use super::collider::{
     OPC_FLAG_FIRST_CONTACT, OPC_FLAG_NO_PRIMITIVE_TESTS, OPC_FLAG_TEMPORAL_COHERENCE, Placed, opc_collider,
 };
 use super::lists::{free_list, opc_id_list};
 use super::model::opc_model;
 use super::pointers::{Mirror, array, mirror, required};
-use super::shapes::{opc_aabb, opc_capsule, opc_matrix, opc_obb, opc_plane, opc_sphere};
-use super::status::{guard, opc_status};
-use crate::{Result, Volume, VolumeCache, VolumeCollider};
+use super::shapes::{Floats, opc_aabb, opc_capsule, opc_matrix, opc_obb, opc_plane, opc_sphere};
+use super::status::{attempt, guard, opc_status};
+use crate::{Capsule, Obb, Report, Result, Sphere, Volume, VolumeCache, VolumeCollider};
 
 /// What a cache remembers about its list. It holds no pointer.
 #[repr(C)]
@@ -65,13 +67,16 @@ impl opc_collider {
     }
 }
 
+/// Runs a query on the volume that `convert` makes of the caller's `shape`.
+///
 /// # Safety
-/// The collider's mesh must be null or valid.
+/// The collider's pointers must be null or valid.
 #[inline(always)]
-unsafe fn collide<'a>(
+unsafe fn collide<'a, T, V: Into<Volume<'a>>>(
     collider: Option<&mut opc_collider>,
-    cache: Option<&mut opc_volume_cache>,
-    volume: impl FnOnce() -> Result<Volume<'a>>,
+    mut cache: Option<&mut opc_volume_cache>,
+    shape: Result<T>,
+    convert: impl FnOnce(T) -> V,
     model: Option<&opc_model>,
     world: Option<&opc_matrix>,
 ) -> opc_status {
@@ -79,18 +84,30 @@ unsafe fn collide<'a>(
         #[inline(always)]
         || {
             let collider = required(collider, "the collider")?;
-            let cache = match required(cache, "the cache") {
-                Ok(cache) => cache.native_mut(),
-                Err(error) => return collider.record(Err(error)),
-            };
-            // SAFETY: the caller vouches for the mesh.
-            let outcome = match (volume(), unsafe { Placed::for_collider(collider, model, collider.mesh, world) }) {
-                (Ok(volume), Ok(ref placed)) => collider.volume_settings().collide(cache, volume, &placed.body()),
-                (Err(error), _) | (_, Err(error)) => Err(error).inspect_err(|_| cache.clear()),
-            };
-            collider.record(outcome)
+            let outcome = attempt(
+                #[inline(always)]
+                || {
+                    let cache = required(cache.as_deref_mut(), "the cache")?.native_mut();
+                    // SAFETY: the caller vouches for the collider.
+                    let placed = unsafe { Placed::for_collider(collider, model, collider.mesh, world) }?;
+                    let report =
+                        collider.volume_settings().collide_inline(cache, convert(shape?).into(), &placed.body())?;
+                    collider.store(report);
+                    Ok(())
+                },
+            );
+            if outcome.is_err() {
+                collider.store(Report::default());
+                cache.into_iter().for_each(|cache| cache.native_mut().clear());
+            }
+            outcome
         },
     )
+}
+
+#[inline(always)]
+fn placed<T: Copy>(shape: &T, world: Option<&opc_matrix>, transformed: fn(&T, &Affine3A) -> T) -> T {
+    if let Some(world) = world { transformed(shape, &world.to_pose()) } else { *shape }
 }
 
 /// Leaves the triangles that a sphere touches in `cache->touched`. The matrices place the two, and may be null.
@@ -103,12 +120,9 @@ pub unsafe extern "C" fn opc_sphere_collide(
     sphere_world: Option<&opc_matrix>,
     model_world: Option<&opc_matrix>,
 ) -> opc_status {
-    let volume = || {
-        let sphere = required(sphere, "the sphere")?.native();
-        Ok(sphere_world.map_or(*sphere, |world| sphere.transformed(&world.to_pose())).into())
-    };
+    let place = |sphere: &opc_sphere| placed(sphere.load().native(), sphere_world, Sphere::transformed);
     // SAFETY: the caller vouches for the collider.
-    unsafe { collide(collider, cache, volume, model, model_world) }
+    unsafe { collide(collider, cache, required(sphere, "the sphere"), place, model, model_world) }
 }
 
 /// Leaves the triangles that a box along the world's axes touches in `cache->touched`. The matrix may be null.
@@ -121,7 +135,7 @@ pub unsafe extern "C" fn opc_aabb_collide(
     model_world: Option<&opc_matrix>,
 ) -> opc_status {
     // SAFETY: the caller vouches for the collider.
-    unsafe { collide(collider, cache, || Ok(required(aabb, "the box")?.to_bounds().into()), model, model_world) }
+    unsafe { collide(collider, cache, required(aabb, "the box"), |aabb| aabb.load().to_bounds(), model, model_world) }
 }
 
 /// Leaves the triangles that a box touches in `cache->touched`. The matrices place the two, and may be null.
@@ -134,12 +148,9 @@ pub unsafe extern "C" fn opc_obb_collide(
     obb_world: Option<&opc_matrix>,
     model_world: Option<&opc_matrix>,
 ) -> opc_status {
-    let volume = || {
-        let obb = required(obb, "the box")?.native();
-        Ok(obb_world.map_or(*obb, |world| obb.transformed(&world.to_pose())).into())
-    };
+    let place = |obb: &opc_obb| placed(obb.load().native(), obb_world, Obb::transformed);
     // SAFETY: the caller vouches for the collider.
-    unsafe { collide(collider, cache, volume, model, model_world) }
+    unsafe { collide(collider, cache, required(obb, "the box"), place, model, model_world) }
 }
 
 /// Leaves the triangles that a capsule touches in `cache->touched`: OPCODE's LSSCollider. The matrices place the two,
@@ -153,12 +164,9 @@ pub unsafe extern "C" fn opc_capsule_collide(
     capsule_world: Option<&opc_matrix>,
     model_world: Option<&opc_matrix>,
 ) -> opc_status {
-    let volume = || {
-        let capsule = required(capsule, "the capsule")?.native();
-        Ok(capsule_world.map_or(*capsule, |world| capsule.transformed(&world.to_pose())).into())
-    };
+    let place = |capsule: &opc_capsule| placed(capsule.load().native(), capsule_world, Capsule::transformed);
     // SAFETY: the caller vouches for the collider.
-    unsafe { collide(collider, cache, volume, model, model_world) }
+    unsafe { collide(collider, cache, required(capsule, "the capsule"), place, model, model_world) }
 }
 
 /// Leaves in `cache->touched` the triangles that no one plane excludes by itself. The planes are in world space, and
@@ -174,7 +182,7 @@ pub unsafe extern "C" fn opc_planes_collide(
 ) -> opc_status {
     // SAFETY: the caller vouches for the planes and the collider.
     unsafe {
-        let volume = || Ok(opc_plane::native_slice(array(planes, plane_count, "the array of planes")?).into());
-        collide(collider, cache, volume, model, model_world)
+        let planes = array(planes, plane_count, "the array of planes");
+        collide(collider, cache, planes, opc_plane::native_slice, model, model_world)
     }
 }

@@ -117,6 +117,7 @@ fn ball_is_inside(offset: Vec3, radius: f32, fat_radius: f32) -> bool {
 impl Fattened for Sphere {
     const KIND: u32 = 1;
 
+    #[inline(always)]
     fn fattened(&self, coefficient: f32) -> Self {
         Self::new(self.center, self.radius * coefficient.sqrt())
     }
@@ -126,6 +127,7 @@ impl Fattened for Sphere {
         ball_is_inside(self.center - fat.center, self.radius, fat.radius)
     }
 
+    #[inline(always)]
     fn write_words(&self, words: &mut Words) {
         self.center.extend(self.radius).write_to_slice(words);
     }
@@ -139,6 +141,7 @@ impl Fattened for Sphere {
 impl Fattened for Capsule {
     const KIND: u32 = 2;
 
+    #[inline(always)]
     fn fattened(&self, coefficient: f32) -> Self {
         Self { radius: self.radius * coefficient.sqrt(), ..*self }
     }
@@ -149,6 +152,7 @@ impl Fattened for Capsule {
             && ball_is_inside(self.end - fat.end, self.radius, fat.radius)
     }
 
+    #[inline(always)]
     fn write_words(&self, words: &mut Words) {
         self.start.write_to_slice(words);
         self.end.extend(self.radius).write_to_slice(&mut words[3..]);
@@ -163,6 +167,7 @@ impl Fattened for Capsule {
 impl Fattened for Aabb {
     const KIND: u32 = 3;
 
+    #[inline(always)]
     fn fattened(&self, coefficient: f32) -> Self {
         let growth = self.extents() * (coefficient - 1.0);
         let growth = Vec3::select(growth.is_finite_mask(), growth, Vec3::ZERO);
@@ -174,6 +179,7 @@ impl Fattened for Aabb {
         fat.contains(self)
     }
 
+    #[inline(always)]
     fn write_words(&self, words: &mut Words) {
         self.min.write_to_slice(words);
         self.max.write_to_slice(&mut words[3..]);
@@ -188,6 +194,7 @@ impl Fattened for Aabb {
 impl Fattened for Obb {
     const KIND: u32 = 4;
 
+    #[inline(always)]
     fn fattened(&self, coefficient: f32) -> Self {
         Self { extents: self.extents * coefficient, ..*self }
     }
@@ -200,6 +207,7 @@ impl Fattened for Obb {
         (offset.abs() + reach + self.straying()).cmplt(Vec3A::from(fat.extents) * (1.0 - FLOAT_SLACK)).all()
     }
 
+    #[inline(always)]
     fn write_words(&self, words: &mut Words) {
         self.center.write_to_slice(words);
         self.extents.write_to_slice(&mut words[3..]);

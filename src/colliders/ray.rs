@@ -1,10 +1,10 @@
 //! Rays and segments against a mesh.
 
-use glam::{DVec3, Vec3};
+use glam::Vec3;
 
 use super::report::{Quota, Report};
 use super::slabs::Slabs;
-use crate::bvh::{Node, Query, Visits, walk};
+use crate::bvh::{Bvh, Node, Query, Visits, walk};
 use crate::error::{Flow, Stop};
 use crate::geometry::{Batch, Crossing, cross_triangle, each_part};
 use crate::model::Triangles;
@@ -98,13 +98,24 @@ impl RayCollider {
     ///
     /// In [`RayMode::First`] the triangle in `cache` is tried first, and the one that is hit is stored there. Any
     /// number will do to begin with.
-    #[inline]
     pub fn collide_with(
         &self,
         ray: &Ray,
         body: &Body,
         cache: Option<&mut u32>,
         on_hit: &mut dyn FnMut(RayHit) -> Result<()>,
+    ) -> Result<Report> {
+        self.collide_inline(ray, body, cache, &mut |hit| Ok(on_hit(hit)?))
+    }
+
+    /// For the C interface. Inlined, the arguments and the report stay in registers, which halves the cost of a call.
+    #[inline(always)]
+    pub(crate) fn collide_inline(
+        &self,
+        ray: &Ray,
+        body: &Body,
+        cache: Option<&mut u32>,
+        on_hit: OnHit,
     ) -> Result<Report> {
         ray.check()?;
         body.check_pose()?;
@@ -114,29 +125,31 @@ impl RayCollider {
         let cache = cache.filter(|_| self.mode == RayMode::First);
         let cached = cache.as_deref().copied().filter(|&id| (id as usize) < body.bvh.primitive_count());
 
-        let mut tally = Tally { quota, found: 0, last: None, on_hit };
+        let tally = Tally { quota, found: 0, last: 0, on_hit };
+        let mut aim = Aim::new(self, ray, body, triangles, tally);
         let mut visits = Visits::default();
-        let aim = Aim { collider: self, ray, body, triangles };
-        let temporal_hit = aim.run(cached, &mut tally, &mut visits)?;
-        if let (Some(cache), Some(hit)) = (cache, tally.last) {
-            *cache = hit;
+        let temporal_hit = aim.run(cached, &mut visits)?;
+        if let Some(cache) = cache.filter(|_| aim.tally.found > 0) {
+            *cache = aim.tally.last;
         }
-        Ok(Report { temporal_hit, ..quota.report(tally.found, visits) })
+        Ok(Report { temporal_hit, ..quota.report(aim.tally.found, visits) })
     }
 }
+
+type OnHit<'a> = &'a mut dyn FnMut(RayHit) -> Flow;
 
 /// Counts hits, and passes on as many as the quota allows.
 struct Tally<'a> {
     quota: Quota,
     found: usize,
-    last: Option<u32>,
-    on_hit: &'a mut dyn FnMut(RayHit) -> Result<()>,
+    last: u32,
+    on_hit: OnHit<'a>,
 }
 
 impl Tally<'_> {
     #[inline(always)]
     fn add(&mut self, hit: RayHit) -> Flow {
-        (self.found, self.last) = (self.found + 1, Some(hit.triangle));
+        (self.found, self.last) = (self.found + 1, hit.triangle);
         if self.quota.keeps(self.found) {
             (self.on_hit)(hit)?;
         }
@@ -144,90 +157,74 @@ impl Tally<'_> {
     }
 }
 
-/// A checked ray, in the frame of its mesh.
+/// A checked ray in the frame of its mesh, and what it has hit so far.
 struct Aim<'a> {
-    collider: &'a RayCollider,
     ray: Ray,
-    body: &'a Body<'a>,
+    mode: RayMode,
+    bvh: &'a Bvh,
     triangles: Triangles<'a>,
-}
-
-impl Aim<'_> {
-    /// Returns whether the cached triangle was hit.
-    fn run(&self, cached: Option<u32>, tally: &mut Tally, visits: &mut Visits) -> Result<bool> {
-        if let Some(id) = cached {
-            visits.triangles += 1;
-            Stop::settle(dispatch!(simd => self.retest(simd, id, tally)))?;
-            if tally.found > 0 {
-                return Ok(true);
-            }
-        }
-        Stop::settle(match self.collider.mode {
-            RayMode::Closest => dispatch!(simd => self.search::<_, true>(simd, tally, visits)),
-            _ => dispatch!(simd => self.search::<_, false>(simd, tally, visits)),
-        })?;
-        Ok(false)
-    }
-
-    #[inline(always)]
-    fn retest<S: Simd>(&self, simd: S, id: u32, tally: &mut Tally) -> Flow {
-        let batch = self.triangles.single(simd, id)?;
-        TriangleTest::new(self).visit::<S, false>(simd, &batch, &[id; WIDTH], tally)
-    }
-
-    #[inline(always)]
-    fn search<S: Simd, const CLOSEST: bool>(&self, simd: S, tally: &mut Tally, visits: &mut Visits) -> Flow {
-        let slabs = Slabs::new(&self.ray, self.body.scale, Vec3::ZERO);
-        let bound = slabs.bound(self.collider.max_distance);
-        let test = TriangleTest::new(self);
-        let mut search = Search::<CLOSEST> { slabs, bound, triangles: self.triangles, test, tally };
-        walk(simd, self.body.bvh, &mut search, visits)?;
-        search.test.closest.map_or(Ok(()), |hit| tally.add(hit))
-    }
-}
-
-struct TriangleTest {
-    origin: DVec3,
-    direction: DVec3,
     /// Distances from here on do not count.
     limit: f64,
     /// The lanes that count of triangles that look counter-clockwise, and of those that look clockwise.
     sides: [LaneMask; 2],
     closest: Option<RayHit>,
+    tally: Tally<'a>,
 }
 
-impl TriangleTest {
+impl<'a> Aim<'a> {
     #[inline(always)]
-    fn new(aim: &Aim) -> Self {
-        // Whatever is below this limit is still below the maximum once it is rounded to a float.
-        let max = aim.collider.max_distance.clamp(0.0, f32::MAX);
-        let limit = (f64::from(max) + f64::from(max.next_down())) * 0.5;
-        let counts = |outer: bool| if outer || !aim.collider.culling { LaneMask::MAX } else { 0 };
-        let sides = [counts(!aim.body.is_mirrored()), counts(aim.body.is_mirrored())];
-        Self { origin: aim.ray.origin.as_dvec3(), direction: aim.ray.direction.as_dvec3(), limit, sides, closest: None }
+    fn new(collider: &RayCollider, ray: Ray, body: &Body<'a>, triangles: Triangles<'a>, tally: Tally<'a>) -> Self {
+        // Half a float step below the maximum, so that a distance is still below it once rounded to a float.
+        const HALF_FLOAT_STEP: u64 = 1 << (f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS - 1);
+        let max = f64::from(collider.max_distance.clamp(f32::MIN_POSITIVE, f32::MAX));
+        let limit = if collider.max_distance > 0.0 { f64::from_bits(max.to_bits() - HALF_FLOAT_STEP) } else { 0.0 };
+        let counts = |outer: bool| if outer || !collider.culling { LaneMask::MAX } else { 0 };
+        let sides = [counts(!body.is_mirrored()), counts(body.is_mirrored())];
+        Self { ray, mode: collider.mode, bvh: body.bvh, triangles, limit, sides, closest: None, tally }
+    }
+
+    /// Returns whether the cached triangle was hit.
+    #[inline(always)]
+    fn run(&mut self, cached: Option<u32>, visits: &mut Visits) -> Result<bool> {
+        if let Some(id) = cached {
+            visits.triangles += 1;
+            Stop::settle(self.retest(id))?;
+            if self.tally.found > 0 {
+                return Ok(true);
+            }
+        }
+        Stop::settle(self.search(visits)).map(|()| false)
+    }
+
+    fn retest(&mut self, id: u32) -> Flow {
+        dispatch!(simd => self.visit(simd, &self.triangles.single(simd, id)?, &[id; WIDTH]))
     }
 
     #[inline(always)]
-    fn visit<S: Simd, const CLOSEST: bool>(
-        &mut self,
-        simd: S,
-        batch: &Batch<S>,
-        ids: &[u32; WIDTH],
-        tally: &mut Tally,
-    ) -> Flow {
-        for first in each_part::<S>(batch.present) {
-            let (origin, direction) = (V3::splat(simd, self.origin), V3::splat(simd, self.direction));
+    fn search(&mut self, visits: &mut Visits) -> Flow {
+        match self.mode {
+            RayMode::All => dispatch!(simd => Search::<false>::new(self).run(simd, visits)),
+            _ => dispatch!(simd => Search::<true>::new(self).run(simd, visits)),
+        }
+    }
+
+    #[inline(always)]
+    fn visit<S: Simd>(&mut self, simd: S, batch: &Batch<S>, ids: &[u32; WIDTH]) -> Flow {
+        // A triangle that is not finite fails the test by itself.
+        for first in each_part::<S>(batch.lanes) {
+            let origin = V3::splat(simd, self.ray.origin.as_dvec3());
+            let direction = V3::splat(simd, self.ray.direction.as_dvec3());
             let Crossing { hit, front, distance, u, v } = cross_triangle::<S>(origin, direction, &batch.part(first).0);
             let facing = (bits(front) & self.sides[0]) | (!bits(front) & self.sides[1]);
-            let hits = bits(hit & distance.simd_lt(self.limit)) & facing & batch.present >> first;
+            let hits = bits(hit & distance.simd_lt(self.limit)) & facing & batch.lanes >> first;
             let hit_in = |lane: usize| RayHit {
                 triangle: ids[(first + lane) % WIDTH],
                 distance: distance[lane] as f32,
                 u: u[lane] as f32,
                 v: v[lane] as f32,
             };
-            if !CLOSEST {
-                each_lane(hits).try_for_each(|lane| tally.add(hit_in(lane)))?;
+            if self.mode != RayMode::Closest {
+                each_lane(hits).try_for_each(|lane| self.tally.add(hit_in(lane)))?;
             } else if hits != 0 {
                 let others = <Doubles<S>>::splat(simd, f64::INFINITY);
                 let distances = S::mask64s::from_bitmask(simd, hits.into()).select(distance, others);
@@ -239,20 +236,32 @@ impl TriangleTest {
     }
 }
 
-struct Search<'a, 'b, const CLOSEST: bool> {
+struct Search<'a, 'b, const NEAREST_FIRST: bool> {
     slabs: Slabs,
     bound: f32,
-    triangles: Triangles<'a>,
-    test: TriangleTest,
-    tally: &'a mut Tally<'b>,
+    aim: &'a mut Aim<'b>,
 }
 
-impl<const CLOSEST: bool> Query for Search<'_, '_, CLOSEST> {
-    const ORDERED: bool = CLOSEST;
+impl<'a, 'b, const NEAREST_FIRST: bool> Search<'a, 'b, NEAREST_FIRST> {
+    #[inline(always)]
+    fn new(aim: &'a mut Aim<'b>) -> Self {
+        let slabs = Slabs::new(&aim.ray, aim.triangles.scale, Vec3::ZERO);
+        Self { bound: slabs.bound(aim.limit as f32), slabs, aim }
+    }
+
+    #[inline(always)]
+    fn run<S: Simd>(mut self, simd: S, visits: &mut Visits) -> Flow {
+        walk(simd, self.aim.bvh, &mut self, visits)?;
+        self.aim.closest.map_or(Ok(()), |hit| self.aim.tally.add(hit))
+    }
+}
+
+impl<const NEAREST_FIRST: bool> Query for Search<'_, '_, NEAREST_FIRST> {
+    const ORDERED: bool = NEAREST_FIRST;
 
     #[inline(always)]
     fn breadth(&self) -> usize {
-        if CLOSEST || self.tally.quota.is_first_contact() { 8 } else { usize::MAX }
+        if NEAREST_FIRST { 16 } else { usize::MAX }
     }
 
     #[inline(always)]
@@ -262,10 +271,10 @@ impl<const CLOSEST: bool> Query for Search<'_, '_, CLOSEST> {
 
     #[inline(always)]
     fn test_triangles<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
-        let batch = self.triangles.batch(simd, ids, lanes)?;
-        self.test.visit::<S, CLOSEST>(simd, &batch, ids, self.tally)?;
-        if CLOSEST {
-            self.bound = self.slabs.bound(self.test.limit as f32);
+        let aim = &mut *self.aim;
+        outlined!(simd, aim.visit(simd, &aim.triangles.batch(simd, ids, lanes)?, ids))?;
+        if NEAREST_FIRST {
+            self.bound = self.slabs.bound(self.aim.limit as f32);
         }
         Ok(())
     }

@@ -92,9 +92,21 @@ impl VolumeCollider {
     /// Finds the triangles that a volume in world space touches, and leaves them in [`VolumeCache::touched`].
     ///
     /// If the query is refused, the cache is left empty.
-    #[inline(always)]
+    #[inline]
     pub fn collide<'a>(&self, cache: &mut VolumeCache, volume: impl Into<Volume<'a>>, body: &Body) -> Result<Report> {
-        let report = match volume.into() {
+        self.collide_any(cache, &volume.into(), body)
+    }
+
+    /// It is not generic, so the kernels are compiled once, in this crate.
+    #[inline(never)]
+    fn collide_any(&self, cache: &mut VolumeCache, volume: &Volume, body: &Body) -> Result<Report> {
+        self.collide_inline(cache, *volume, body)
+    }
+
+    /// For the C interface. Inlined, the arguments and the report stay in registers, which halves the cost of a call.
+    #[inline(always)]
+    pub(crate) fn collide_inline(&self, cache: &mut VolumeCache, volume: Volume, body: &Body) -> Result<Report> {
+        let report = match volume {
             Volume::Sphere(sphere) => self.collide_sphere(cache, &sphere, body),
             Volume::Aabb(bounds) => self.collide_aabb(cache, &bounds, body),
             Volume::Obb(obb) => self.collide_obb(cache, &obb, body),
@@ -130,31 +142,14 @@ impl VolumeCollider {
         bounds.check()?;
         match body.pose {
             None => self.collide_local(cache, bounds, body),
-            Some(pose) => self.collide_aabb_turned(cache, bounds, body, pose),
+            Some(pose) => {
+                body.check_pose()?;
+                self.collide_any(cache, &turned_box(bounds, body, pose).into(), body)
+            }
         }
     }
 
-    /// In the frame of a posed mesh the box is oriented. It is first cut down to the mesh's surroundings, since the
-    /// centre of a vast box would swamp its near faces.
-    fn collide_aabb_turned(
-        &self,
-        cache: &mut VolumeCache,
-        bounds: &Aabb,
-        body: &Body,
-        pose: &Affine3A,
-    ) -> Result<Report> {
-        body.check_pose()?;
-        let mesh = body.bvh.bounds();
-        let reach = 2.0
-            * (mesh.min.abs().max(mesh.max.abs()) * body.scale.map_or(Vec3::ONE, |scale| scale.abs())).element_sum();
-        let center = Vec3::from(pose.translation);
-        // Far from the origin, a small mesh would otherwise be lost in the rounding of the corners.
-        let reach = (reach + center.abs().max_element() * FLOAT_SLACK).min(MAX_COORDINATE);
-        let near = |corner: Vec3| corner.clamp(center - reach, center + reach).clamp(bounds.min, bounds.max);
-        let cut = Aabb::new(near(bounds.min), near(bounds.max));
-        self.collide_obb(cache, &Obb::new(cut.center(), cut.extents(), Mat3::IDENTITY), body)
-    }
-
+    #[inline(always)]
     fn collide_planes(&self, cache: &mut VolumeCache, planes: &[Plane], body: &Body) -> Result<Report> {
         if let Some(index) = planes.iter().position(|plane| !plane.is_usable()) {
             return Err(Error::InvalidElement { what: "plane", index, why: "has a NaN, or a normal beyond 1e18" });
@@ -164,7 +159,6 @@ impl VolumeCollider {
         self.search(&PlanesProbe::new(planes, body.pose, !self.primitive_tests), cache.touched_mut(), body)
     }
 
-    /// A cache hit is decided here, inline, before anything is prepared for a search.
     #[inline(always)]
     fn collide_local<V: Solid>(&self, cache: &mut VolumeCache, solid: &V, body: &Body) -> Result<Report> {
         let fatten = self.temporal_coherence && !self.first_contact && body.scale.is_none() && body.filter.is_none();
@@ -174,11 +168,7 @@ impl VolumeCollider {
         {
             return Ok(Report::from_cache(cache.touched().len(), 0));
         }
-        self.search_afresh(cache, solid, body, fatten)
-    }
 
-    #[inline(never)]
-    fn search_afresh<V: Solid>(&self, cache: &mut VolumeCache, solid: &V, body: &Body, fatten: bool) -> Result<Report> {
         cache.forget_volume();
         let solid = if fatten { solid.fattened(cache.fat_coefficient()) } else { *solid };
         let searched = match self.primitive_tests {
@@ -198,7 +188,7 @@ impl VolumeCollider {
         let margin = if self.primitive_tests { DOUBLE_SLACK } else { f64::from(FLOAT_SLACK) / 4.0 };
         let (quota, mut visits) = (Quota::new(self.first_contact, self.max_results), Visits::default());
         let last = touched.first().copied().filter(|_| self.first_contact && self.temporal_coherence && quota.keeps(1));
-        let search = Search { probe, triangles: body.triangles()?, margin, quota, touched };
+        let mut search = Search { probe, bvh: body.bvh, triangles: body.triangles()?, margin, quota, touched };
         if let Some(id) = last.filter(|&id| (id as usize) < body.bvh.primitive_count()) {
             visits.triangles += 1;
             if search.touches(id)? {
@@ -207,9 +197,22 @@ impl VolumeCollider {
             }
         }
         search.touched.clear();
-        let flow = search.run(body.bvh, &mut visits);
+        let flow = search.run(&mut visits);
         quota.settle(flow, touched, visits)
     }
+}
+
+/// In the frame of a posed mesh a box is oriented. It is first cut down to the mesh's surroundings, since the centre of a
+/// vast box would swamp its near faces.
+fn turned_box(bounds: &Aabb, body: &Body, pose: &Affine3A) -> Obb {
+    let (mesh, scale) = (body.bvh.bounds(), body.scale.map_or(Vec3::ONE, |scale| scale.abs()));
+    let (center, reach) =
+        (Vec3::from(pose.translation), 2.0 * (mesh.min.abs().max(mesh.max.abs()) * scale).element_sum());
+    // Far from the origin, a small mesh would otherwise be lost in the rounding of the corners.
+    let reach = (reach + center.abs().max_element() * FLOAT_SLACK).min(MAX_COORDINATE);
+    let near = |corner: Vec3| corner.clamp(center - reach, center + reach).clamp(bounds.min, bounds.max);
+    let cut = Aabb::new(near(bounds.min), near(bounds.max));
+    Obb::new(cut.center(), cut.extents(), Mat3::IDENTITY)
 }
 
 /// A bounded volume in a mesh's frame.
@@ -226,6 +229,7 @@ fn padding(position: Vec3, size: f32, shift: f32) -> f32 {
 }
 
 impl Solid for Sphere {
+    #[inline(always)]
     fn padded(&self, shift: f32) -> Self {
         Self::new(self.center, self.radius + padding(self.center, self.radius, shift))
     }
@@ -237,6 +241,7 @@ impl Solid for Sphere {
 }
 
 impl Solid for Capsule {
+    #[inline(always)]
     fn padded(&self, shift: f32) -> Self {
         Self { radius: self.radius + padding(self.start.abs().max(self.end.abs()), self.radius, shift), ..*self }
     }
@@ -248,6 +253,7 @@ impl Solid for Capsule {
 }
 
 impl Solid for Obb {
+    #[inline(always)]
     fn padded(&self, shift: f32) -> Self {
         Self { extents: self.extents + padding(self.center, self.extents.max_element(), shift), ..*self }
     }
@@ -259,6 +265,7 @@ impl Solid for Obb {
 }
 
 impl Solid for Aabb {
+    #[inline(always)]
     fn padded(&self, _: f32) -> Self {
         let padding = self.min.abs().max(self.max.abs()).min(Vec3::splat(MAX_COORDINATE)) * FLOAT_SLACK;
         Self::new(self.min - padding, self.max + padding)

@@ -10,6 +10,7 @@ use crate::simd::*;
 
 pub(super) struct Search<'a, P> {
     pub probe: &'a P,
+    pub bvh: &'a Bvh,
     pub triangles: Triangles<'a>,
     /// The volume grows by this share of each triangle's largest coordinate.
     pub margin: f64,
@@ -18,8 +19,9 @@ pub(super) struct Search<'a, P> {
 }
 
 impl<P: Probe> Search<'_, P> {
-    pub fn run(mut self, bvh: &Bvh, visits: &mut Visits) -> Flow {
-        dispatch!(simd => walk(simd, bvh, &mut self, visits))
+    #[inline(always)]
+    pub fn run(&mut self, visits: &mut Visits) -> Flow {
+        dispatch!(simd => walk(simd, self.bvh, self, visits))
     }
 
     /// Whether the volume touches one triangle, which must exist.
@@ -39,6 +41,14 @@ impl<P: Probe> Search<'_, P> {
     }
 
     #[inline(always)]
+    fn record_below<S: Simd>(&mut self, simd: S, branch: &Node, lanes: LaneMask) -> Flow {
+        let bvh = self.bvh;
+        bvh.for_each_below(simd, branch, lanes, &mut |ids: u32x8<S>, present| {
+            self.record(ids, self.triangles.admitted(&ids, present))
+        })
+    }
+
+    #[inline(always)]
     fn record<S: Simd>(&mut self, ids: u32x8<S>, lanes: LaneMask) -> Flow {
         append_lanes(self.touched, ids, lanes)?;
         self.quota.allows_more(self.touched.len())
@@ -50,12 +60,24 @@ impl<P: Probe> Query for Search<'_, P> {
 
     #[inline(always)]
     fn breadth(&self) -> usize {
-        if self.quota.is_first_contact() { 4 } else { usize::MAX }
+        if self.quota.is_first_contact() { 8 } else { usize::MAX }
     }
 
     #[inline(always)]
     fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>) {
         (self.probe.may_touch(simd, &node.scaled_boxes(simd, self.triangles.scale)), f32x8::splat(simd, 0.0))
+    }
+
+    /// A subtree whose box is inside the volume is recorded without another test.
+    #[inline(always)]
+    fn test_branch<S: Simd>(&mut self, simd: S, branch: &Node) -> Result<(LaneMask, f32x8<S>), Stop> {
+        let (near, inside) = self.probe.classify(simd, &branch.scaled_boxes(simd, self.triangles.scale));
+        let whole = inside & branch.child_lanes(simd);
+        if whole != 0 {
+            outlined!(simd, self.record_below(simd, branch, whole))?;
+            return Ok((near & !whole, f32x8::splat(simd, 0.0)));
+        }
+        Ok((near, f32x8::splat(simd, 0.0)))
     }
 
     /// A triangle whose box is inside the volume is recorded without being read.
@@ -65,6 +87,13 @@ impl<P: Probe> Query for Search<'_, P> {
         let (near, inside) = self.probe.classify(simd, &leaf.scaled_boxes(simd, self.triangles.scale));
         self.record(leaf.links(simd), inside & present)?;
         Ok(near & !inside & present)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, ids: &[u32]) {
+        if !self.quota.is_first_contact() {
+            self.triangles.prefetch(ids);
+        }
     }
 
     #[inline(always)]

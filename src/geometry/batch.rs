@@ -64,12 +64,17 @@ impl<S: Simd> Boxes<S> {
     /// The lowest and the highest corner of all eight.
     #[inline(always)]
     pub fn union(&self) -> (Vec3A, Vec3A) {
-        let (min, max) = (self.min, self.max);
-        (
-            Vec3A::new(min.x.reduce_min(), min.y.reduce_min(), min.z.reduce_min()),
-            Vec3A::new(max.x.reduce_max(), max.y.reduce_max(), max.z.reduce_max()),
-        )
+        (lowest_of_each(self.min), -lowest_of_each(-self.max))
     }
+}
+
+/// Folds the three axes together, which takes half the steps of folding each alone.
+#[inline(always)]
+fn lowest_of_each<S: Simd>(points: V3<f32x8<S>>) -> Vec3A {
+    let (x, y, z) = (points.x.split(), points.y.split(), points.z.split());
+    let (x, y, z) = (x.0.min(x.1), y.0.min(y.1), z.0.min(z.1));
+    let (xz, yz) = (x.zip_low(z).min(x.zip_high(z)), y.zip_low(z).min(y.zip_high(z)));
+    Vec3A::from_vec4(xz.zip_low(yz).min(xz.zip_high(yz)).to_array().into())
 }
 
 /// A triangle in each lane.
@@ -116,6 +121,8 @@ pub(crate) struct Batch<S: Simd> {
     pub corners: Triangle<f32x8<S>>,
     /// The largest coordinate of each, without its sign.
     pub magnitude: f32x8<S>,
+    /// The lanes that hold a triangle.
+    pub lanes: LaneMask,
     /// The lanes that hold a triangle with finite corners. Whatever is computed for the others must be ignored.
     pub present: LaneMask,
 }
@@ -123,12 +130,11 @@ pub(crate) struct Batch<S: Simd> {
 impl<S: Simd> Batch<S> {
     #[inline(always)]
     pub fn new(corners: Triangle<f32x8<S>>, lanes: LaneMask) -> Self {
+        // Without their signs, floats sort as their bits do, and NaNs come after infinity.
         let Triangle { a, b, c } = corners;
-        let magnitude = a.abs().max(b.abs()).max(c.abs()).max_element();
-        // A maximum can lose a NaN, and a sum cannot. An infinity shows in the maximum.
-        let sum = (a.abs() + b.abs() + c.abs()).sum();
-        let finite = sum.simd_eq(sum) & magnitude.simd_lt(f32::INFINITY);
-        Self { corners, magnitude, present: lanes & bits(finite) }
+        let largest = largest_bits(a).max(largest_bits(b)).max(largest_bits(c));
+        let finite = largest.simd_lt(f32::INFINITY.to_bits().cast_signed());
+        Self { corners, magnitude: largest.bitcast(), lanes, present: lanes & bits(finite) }
     }
 
     /// The triangles from lane `first` on, in doubles, and their magnitudes.
@@ -145,6 +151,12 @@ impl<S: Simd> Batch<S> {
 pub(crate) fn each_part<S: Simd>(lanes: LaneMask) -> impl Iterator<Item = usize> {
     let width = <Doubles<S>>::LEN;
     (0..WIDTH / width).map(move |part| part * width).take_while(move |&first| lanes >> first != 0)
+}
+
+#[inline(always)]
+fn largest_bits<S: Simd>(point: V3<f32x8<S>>) -> i32x8<S> {
+    let point = point.abs();
+    point.x.bitcast::<i32x8<S>>().max(point.y.bitcast::<i32x8<S>>()).max(point.z.bitcast::<i32x8<S>>())
 }
 
 #[inline(always)]

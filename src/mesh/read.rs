@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::format::{INDEX_NONE, INDEX_U16, INDEX_U32, VERTEX_F32};
-use super::{Callback, Mesh, UNKNOWN_COUNT};
+use super::{Callback, Mesh};
 use crate::error::Stop;
 use crate::geometry::Triangle;
 use crate::simd::*;
@@ -98,26 +98,72 @@ impl<'a> Reader<'a> {
         index_format: u32,
         ids: &[u32; WIDTH],
     ) -> Option<Triangle<f32x8<S>>> {
-        let mesh = self.0;
-        let followed = if mesh.vertex_count == UNKNOWN_COUNT { 0 } else { mesh.vertex_count.saturating_sub(1) };
+        if !self.are_followed(simd, index_format, ids) {
+            return None;
+        }
         let mut points = [[f32x4::splat(simd, 0.0); WIDTH]; 3];
         for (lane, &id) in ids.iter().enumerate() {
-            for (corner, index) in self.indices(index_format, id).into_iter().enumerate() {
-                if index >= followed {
-                    return None;
-                }
-                // SAFETY: another vertex follows this one, so a fourth coordinate is still inside the array.
-                points[corner][lane] = unsafe {
-                    let address = mesh.vertices.add(index as usize * mesh.vertex_stride as usize);
-                    match DOUBLES {
+            // SAFETY: the triangle exists. Another vertex follows each of its own, so a fourth coordinate is still
+            // inside the array.
+            unsafe {
+                for (corner, index) in self.indices_unchecked(index_format, id).into_iter().enumerate() {
+                    let address = self.vertex_address(index);
+                    points[corner][lane] = match DOUBLES {
                         true => address.cast::<[f64; 4]>().read_unaligned().map(|value| value as f32),
                         false => address.cast::<[f32; 4]>().read_unaligned(),
                     }
+                    .simd_into(simd);
                 }
-                .simd_into(simd);
             }
         }
         Some(transpose_corners(simd, &points))
+    }
+
+    /// Whether all the triangles and all their vertices exist, and none is the last in its array.
+    ///
+    /// One test for the whole batch takes a fraction of the instructions of one for each index.
+    #[inline(always)]
+    fn are_followed<S: Simd>(self, simd: S, index_format: u32, ids: &[u32; WIDTH]) -> bool {
+        let mesh = self.0;
+        // An unknown count wraps round to nothing.
+        let followed = mesh.vertex_count.wrapping_add(1).saturating_sub(2);
+        let lanes = u32x8::load_array_ref(simd, ids);
+        if index_format == INDEX_NONE {
+            return lanes.simd_lt(mesh.triangle_count.min(followed / 3)).all_true();
+        }
+        if lanes.simd_ge(mesh.triangle_count.saturating_sub(1)).any_true() {
+            return false;
+        }
+        let mut highest = u32x4::splat(simd, 0);
+        for &id in ids {
+            let address = self.triangle_address(id);
+            // SAFETY: another triangle follows this one, so a fourth index is still inside the array.
+            highest = highest.max(unsafe {
+                match index_format {
+                    INDEX_U32 => address.cast::<[u32; 4]>().read_unaligned(),
+                    _ => address.cast::<[u16; 4]>().read_unaligned().map(u32::from),
+                }
+            });
+        }
+        bits(highest.simd_ge(followed)) & first_lanes(3) == 0
+    }
+
+    /// Starts to load the indices of all these triangles, and then their vertices, so that the cache misses overlap.
+    #[inline(never)]
+    pub fn prefetch(self, ids: &[u32]) {
+        let mesh = self.0;
+        if mesh.has_callback() {
+            return;
+        }
+        if mesh.index_format != INDEX_NONE {
+            ids.iter().for_each(|&id| prefetch(self.triangle_address(id)));
+        }
+        let corners = |index_format: u32| {
+            for &id in ids {
+                self.indices(index_format, id).into_iter().for_each(|index| prefetch(self.vertex_address(index)));
+            }
+        };
+        if mesh.index_format == INDEX_U32 { corners(INDEX_U32) } else { corners(mesh.index_format) }
     }
 
     #[inline(always)]
@@ -147,14 +193,31 @@ impl<'a> Reader<'a> {
         if unsafe { callback(id, corners.as_mut_ptr(), self.0.user_data) } { Ok(()) } else { Err(Stop::Cancelled) }
     }
 
+    #[inline(always)]
+    fn triangle_address(self, id: u32) -> *const u8 {
+        self.0.triangles.wrapping_add((id as usize).wrapping_mul(self.0.triangle_stride as usize))
+    }
+
+    #[inline(always)]
+    fn vertex_address(self, index: u32) -> *const u8 {
+        self.0.vertices.wrapping_add((index as usize).wrapping_mul(self.0.vertex_stride as usize))
+    }
+
     /// `index_format` is the mesh's own. It is an argument so that a caller who knows it can make it a constant.
     #[inline(always)]
     fn indices(self, index_format: u32, id: u32) -> [u32; 3] {
-        let mesh = self.0;
-        assert!(id < mesh.triangle_count);
-        let address = mesh.triangles.wrapping_add(id as usize * mesh.triangle_stride as usize);
+        assert!(id < self.0.triangle_count);
+        // SAFETY: that was just checked.
+        unsafe { self.indices_unchecked(index_format, id) }
+    }
+
+    /// # Safety
+    /// The triangle must exist.
+    #[inline(always)]
+    unsafe fn indices_unchecked(self, index_format: u32, id: u32) -> [u32; 3] {
+        let address = self.triangle_address(id);
         match index_format {
-            // SAFETY: the triangle exists, and the mesh was checked to have an array of this format.
+            // SAFETY: the mesh was checked to have an array of this format.
             INDEX_U32 => unsafe { address.cast::<[u32; 3]>().read_unaligned() },
             // SAFETY: as above.
             INDEX_U16 => unsafe { address.cast::<[u16; 3]>().read_unaligned() }.map(u32::from),
@@ -170,7 +233,7 @@ impl<'a> Reader<'a> {
         }
         // SAFETY: the vertex exists, and the mesh was checked to have an array of this format.
         unsafe {
-            let address = mesh.vertices.add(index as usize * mesh.vertex_stride as usize);
+            let address = self.vertex_address(index);
             match mesh.vertex_format {
                 VERTEX_F32 => address.cast::<Vec3>().read_unaligned(),
                 _ => address.cast::<DVec3>().read_unaligned().as_vec3(),

@@ -153,6 +153,12 @@ impl Triangles<'_> {
         Ok(self.scaled(simd, self.reader.gather(simd, ids, lanes)?, lanes))
     }
 
+    /// Starts to load triangles that will soon be read.
+    #[inline(always)]
+    pub fn prefetch(&self, ids: &[u32]) {
+        self.reader.prefetch(ids);
+    }
+
     /// A batch of one triangle, which must exist.
     #[inline(always)]
     pub fn single<S: Simd>(&self, simd: S, id: u32) -> Result<Batch<S>, Stop> {

@@ -177,7 +177,6 @@ impl IntoLanes for __m256i {
 
 /// Asks for a cache line early. The address need not be valid.
 #[inline(always)]
-#[allow(dead_code)]
 pub(crate) fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch never faults.

@@ -3,7 +3,7 @@
 //! This is the dynamic programme of Ylitie, Karras and Laine, "Efficient incoherent ray traversal on GPUs through
 //! compressed wide BVHs" (2017), with the leaves already fixed.
 
-use crate::bvh::{Link, Node};
+use crate::bvh::{GridNode, Link, Stored};
 use crate::simd::WIDTH;
 use crate::{List, Result};
 
@@ -54,21 +54,20 @@ fn least(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
 }
 
-/// The branches, the leaves and the root. Siblings are neighbours in memory, and so are whole subtrees.
-pub(super) fn wide_tree(binary: &[Binary]) -> Result<(List<Node>, List<Node>, Link)> {
+/// The links of the branches, the leaves and the root. Siblings are neighbours in memory, and so are whole subtrees.
+pub(super) fn wide_tree(binary: &[Binary]) -> Result<(List<[u32; WIDTH]>, List<GridNode>, Link)> {
     let leaf_count = binary.len().div_ceil(2);
     let (branches, leaves) = (List::with_capacity(leaf_count / 4)?, List::with_capacity(leaf_count)?);
     let mut tree = Collapser { binary, branches, leaves };
     let root = tree.add(binary.len() - 1)?;
     tree.fill(root, binary.len() - 1)?;
-    tree.branches.set_capacity(0)?;
     Ok((tree.branches, tree.leaves, root))
 }
 
 struct Collapser<'a> {
     binary: &'a [Binary],
-    branches: List<Node>,
-    leaves: List<Node>,
+    branches: List<[u32; WIDTH]>,
+    leaves: List<GridNode>,
 }
 
 /// The binary nodes that become the children of one wide branch.
@@ -81,9 +80,9 @@ struct Children {
 impl Collapser<'_> {
     fn add(&mut self, node: usize) -> Result<Link> {
         match self.binary[node] {
-            Binary::Leaf(ids) => self.leaves.push(Node::new(ids)).map(|()| Link::leaf(self.leaves.len() - 1)),
+            Binary::Leaf(ids) => self.leaves.push(GridNode::new(ids)).map(|()| Link::leaf(self.leaves.len() - 1)),
             Binary::Branch { .. } => {
-                self.branches.push(Node::new([Link::NONE.0; WIDTH])).map(|()| Link::branch(self.branches.len() - 1))
+                self.branches.push([Link::NONE.0; WIDTH]).map(|()| Link::branch(self.branches.len() - 1))
             }
         }
     }
@@ -97,9 +96,9 @@ impl Collapser<'_> {
         self.distribute(node, WIDTH, &mut children);
         let children = &children.nodes[..children.count];
         for (lane, &child) in children.iter().enumerate() {
-            self.branches[link.index()].links[lane] = self.add(child)?.0;
+            self.branches[link.index()][lane] = self.add(child)?.0;
         }
-        let links = self.branches[link.index()].links;
+        let links = self.branches[link.index()];
         links.into_iter().zip(children).try_for_each(|(link, &child)| self.fill(Link(link), child))
     }
 

@@ -11,7 +11,7 @@ mod subdivide;
 use bounds::Bounds;
 use progress::Progress;
 
-use super::{Bvh, MAX_TRIANGLES, Primitives};
+use super::{Branches, Bvh, MAX_TRIANGLES, Primitives};
 use crate::simd::*;
 use crate::threads::{Threads, for_each_run};
 use crate::{Aabb, Error, List, Result};
@@ -19,10 +19,10 @@ use crate::{Aabb, Error, List, Result};
 /// What the builder favours.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Packing {
-    /// Tight boxes.
+    /// Tight boxes, and branches of floats.
     #[default]
     Speed,
-    /// Full leaves.
+    /// Full leaves, and branches of bytes.
     Memory,
 }
 
@@ -51,6 +51,7 @@ impl Bvh {
             let binary = subdivide::binary_tree(&bounds, orders, plan, &progress)?;
             collapse::wide_tree(&binary)?
         };
+        let branches = Branches::new(&branches, plan.packing)?;
         let mut bvh = Self { branches, leaves, root, primitive_count: count as u32, bounds: Aabb::EMPTY, revision: 0 };
         bvh.refit(primitives, plan.threads)?;
         progress.finish()?;

@@ -18,13 +18,8 @@ impl AabbProbe {
 
 impl Probe for AabbProbe {
     #[inline(always)]
-    fn may_touch<S: Simd>(&self, _: S, boxes: &Boxes<S>) -> LaneMask {
-        boxes.overlapping(&self.0)
-    }
-
-    #[inline(always)]
-    fn classify<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> (LaneMask, LaneMask) {
-        (self.may_touch(simd, boxes), boxes.inside(&self.0))
+    fn classify<S: Simd>(&self, _: S, boxes: &Boxes<S>) -> (LaneMask, LaneMask) {
+        (boxes.overlapping(&self.0), boxes.inside(&self.0))
     }
 
     /// The box is first cut down to each triangle's bounds: the centre of a vast box would swamp the triangle.
@@ -70,27 +65,16 @@ impl ObbProbe {
             precise_extents: obb.extents.as_dvec3() + f64::from(magnitude) * DOUBLE_SLACK,
         }
     }
-
-    /// Along each of the box's axes: how far each box's centre is, and how far the box reaches from there.
-    #[inline(always)]
-    fn project<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> (V3<f32x8<S>>, V3<f32x8<S>>) {
-        let offset = (boxes.center() - V3::splat(simd, self.center)).transformed(&self.to_box);
-        (offset.abs(), boxes.extents().transformed(&self.to_box_abs))
-    }
 }
 
 impl Probe for ObbProbe {
     /// Tries the six axes of the faces. The nine of the edges seldom reject enough to pay.
     #[inline(always)]
-    fn may_touch<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> LaneMask {
-        let (offset, reach) = self.project(simd, boxes);
-        boxes.overlapping(&self.bounds) & bits((offset - reach).all_le(V3::splat(simd, self.outer)))
-    }
-
-    #[inline(always)]
     fn classify<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> (LaneMask, LaneMask) {
-        let (offset, reach) = self.project(simd, boxes);
-        (self.may_touch(simd, boxes), bits((offset + reach).all_le(V3::splat(simd, self.inner))))
+        let offset = (boxes.center() - V3::splat(simd, self.center)).transformed(&self.to_box).abs();
+        let reach = boxes.extents().transformed(&self.to_box_abs);
+        let near = boxes.overlapping(&self.bounds) & bits((offset - reach).all_le(V3::splat(simd, self.outer)));
+        (near, bits((offset + reach).all_le(V3::splat(simd, self.inner))))
     }
 
     #[inline(always)]

@@ -38,31 +38,19 @@ impl CapsuleProbe {
             inner_squared: inner * inner,
         }
     }
-
-    /// The vectors to the centre of each box from the capsule's middle, and from the nearest point of its axis.
-    #[inline(always)]
-    fn offsets<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> (V3<f32x8<S>>, V3<f32x8<S>>) {
-        let from_middle = boxes.center() - V3::splat(simd, self.middle);
-        let along = from_middle.dot(V3::splat(simd, self.projection)).max(-1.0).min(1.0);
-        (from_middle, from_middle - V3::splat(simd, self.half_axis).scaled(along))
-    }
 }
 
 impl Probe for CapsuleProbe {
-    /// Tries the three axes of the boxes, and the line from the capsule's axis to each box's centre.
-    #[inline(always)]
-    fn may_touch<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> LaneMask {
-        let (from_middle, line) = self.offsets(simd, boxes);
-        let gap =
-            line.dot(from_middle) - line.dot(V3::splat(simd, self.half_axis)).abs() - line.abs().dot(boxes.extents());
-        let length = (line.length_squared() + MIN_SIZE * MIN_SIZE).sqrt();
-        boxes.overlapping(&self.bounds) & !bits(gap.simd_gt(length * self.outer))
-    }
-
+    /// Tries the three axes of the boxes, and the line to each box's centre from the nearest point of the capsule's axis.
     #[inline(always)]
     fn classify<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> (LaneMask, LaneMask) {
-        let to_farthest = self.offsets(simd, boxes).1.abs() + boxes.extents();
-        (self.may_touch(simd, boxes), bits(to_farthest.length_squared().simd_lt(self.inner_squared)))
+        let (from_middle, extents) = (boxes.center() - V3::splat(simd, self.middle), boxes.extents());
+        let half_axis = V3::splat(simd, self.half_axis);
+        let line = from_middle - half_axis.scaled(from_middle.dot(V3::splat(simd, self.projection)).max(-1.0).min(1.0));
+        let gap = line.dot(from_middle) - line.dot(half_axis).abs() - line.abs().dot(extents);
+        let length = (line.length_squared() + MIN_SIZE * MIN_SIZE).sqrt();
+        let near = boxes.overlapping(&self.bounds) & !bits(gap.simd_gt(length * self.outer));
+        (near, bits((line.abs() + extents).length_squared().simd_lt(self.inner_squared)))
     }
 
     #[inline(always)]

@@ -21,11 +21,14 @@ const MIN_SIZE: f32 = 1.0 / MAX_COORDINATE;
 
 /// A volume that can be searched for.
 pub(crate) trait Probe {
-    /// The boxes that the volume may touch.
-    fn may_touch<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> LaneMask;
-
-    /// The boxes that it may touch, and some of those that are wholly inside it.
+    /// The boxes that the volume may touch, and some of those that are wholly inside it.
     fn classify<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> (LaneMask, LaneMask);
+
+    /// The first of those alone.
+    #[inline(always)]
+    fn may_touch<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> LaneMask {
+        self.classify(simd, boxes).0
+    }
 
     /// The triangles that it touches when it is grown by `margin`.
     fn touches<S: Simd>(&self, simd: S, triangle: &Triangle<Doubles<S>>, margin: Doubles<S>) -> LaneMask;

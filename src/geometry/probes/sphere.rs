@@ -23,17 +23,14 @@ impl SphereProbe {
 
 impl Probe for SphereProbe {
     #[inline(always)]
-    fn may_touch<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> LaneMask {
-        let center = V3::splat(simd, self.sphere.center);
-        let to_nearest = (boxes.min - center).max(center - boxes.max).max(V3::splat(simd, [0.0; 3]));
-        bits(to_nearest.length_squared().simd_le(self.outer_squared))
-    }
-
-    #[inline(always)]
     fn classify<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> (LaneMask, LaneMask) {
         let center = V3::splat(simd, self.sphere.center);
-        let to_farthest = (boxes.min - center).min(center - boxes.max);
-        (self.may_touch(simd, boxes), bits(to_farthest.length_squared().simd_lt(self.inner_squared)))
+        let (below, above) = (boxes.min - center, center - boxes.max);
+        let (to_nearest, to_farthest) = (below.max(above).max(V3::splat(simd, [0.0; 3])), below.min(above));
+        (
+            bits(to_nearest.length_squared().simd_le(self.outer_squared)),
+            bits(to_farthest.length_squared().simd_lt(self.inner_squared)),
+        )
     }
 
     #[inline(always)]
