@@ -19,14 +19,39 @@ struct AABBCache : VolumeCache {
 class AABBCollider : public VolumeCollider {
 public:
     bool Collide(AABBCache& cache, const CollisionAABB& box, const Model& model) {
+        return Search(cache, box, Aim(cache, model));
+    }
+
+    /// Finds every primitive of each leaf whose box it touches.
+    bool Collide(AABBCache& cache, const CollisionAABB& box, const AABBTree* tree) {
+        return RunOnTree(cache, Detail::ViewAs<opc_aabb>(&box), tree, opc_source_tree_collide_aabb);
+    }
+
+#ifdef OPCODE_API_1_2
+    bool Collide(AABBCache& cache, const CollisionAABB& box, Detail::ModelOrTree model) {
+        return Search(cache, box, Aim(cache, model));
+    }
+#endif
+
+protected:
+    bool Search(AABBCache& cache, const CollisionAABB& box, Detail::Target target) {
         cache.mState.fat_coeff = cache.FatCoeff;
-        const bool ran = Run(cache, model, [&](opc_collider* collider, opc_volume_cache* list, const opc_model* native) {
-            return opc_aabb_collide(collider, list, Detail::ViewAs<opc_aabb>(&box), native, nullptr);
-        });
-        if (const float* fat = NewFatVolume(cache)) {
-            cache.FatBox.SetMinMax(Point(fat), Point(fat + 3));
-        }
+        const opc_aabb* shape = Detail::ViewAs<opc_aabb>(&box);
+        const bool ran =
+            Run(cache, target, [=](opc_collider* collider, opc_volume_cache* list, const opc_model* model) {
+                return opc_aabb_collide(collider, list, shape, model, nullptr);
+            });
+        if (const float* fat = NewFatVolume(cache)) cache.FatBox.SetMinMax(Point(fat), Point(fat + 3));
         return ran;
+    }
+};
+
+/// The same for a HybridModel.
+class HybridAABBCollider : public AABBCollider {
+public:
+    using AABBCollider::Collide;
+    bool Collide(AABBCache& cache, const CollisionAABB& box, const HybridModel& model) {
+        return Search(cache, box, Aim(cache, model));
     }
 };
 

@@ -23,7 +23,7 @@ enum CollisionFlag {
 /// Collide returns whether the query ran, and opc_last_error() says why not. GetContactStatus tells what it found.
 class Collider {
 public:
-    Collider() : mNative() { opc_collider_init(&mNative.base); }
+    Collider() : mNative(), mCurrentModel(), mIMesh() { opc_collider_init(&mNative.base); }
     Collider(const Collider&) = default;
     Collider& operator=(const Collider&) = default;
     virtual ~Collider() {}
@@ -56,33 +56,75 @@ public:
 
 protected:
     BOOL Flags(udword mask) const { return static_cast<BOOL>(mNative.base.flags & mask); }
-    void SetFlag(udword flag, bool on) { mNative.base.flags = on ? mNative.base.flags | flag : mNative.base.flags & ~flag; }
+    void SetFlag(udword flag, bool on) {
+        mNative.base.flags = on ? mNative.base.flags | flag : mNative.base.flags & ~flag;
+    }
 
     /// The advice of the colliders that have no cache for all contacts.
     const char* ValidateCoherence() const {
-        return TemporalCoherenceEnabled() && !FirstContactEnabled() ? "Temporal coherence needs first contact." : nullptr;
+        return TemporalCoherenceEnabled() && !FirstContactEnabled() ? "Temporal coherence needs first contact."
+                                                                    : nullptr;
     }
 
-    /// Calls `query(model)` with `mesh` pointing at the model's present triangles. Without any, the model is
-    /// null, and the library refuses it.
+    /// Notes the model of a query, and returns whether it has triangles.
+    BOOL Setup(const BaseModel* model) {
+        mCurrentModel = model;
+        if (model) mIMesh = model->GetMeshInterface();
+        return model && mIMesh;
+    }
+
+    /// Forgets the results of the last query, for a subclass that runs its own.
+    virtual void InitQuery() {
+        mNative.base.flags &= ~ResultFlags();
+        mNative.base.results = mNative.base.box_tests = mNative.base.triangle_tests = 0;
+    }
+
+    /// For a subclass that calls the library itself: calls `query(model)` with `mesh` pointing at the model's present
+    /// triangles. Without any, the model is null, and the library refuses it.
     template <class Query>
-    static opc_status WithModel(const BaseModel* model, const opc_mesh*& mesh, Detail::ExceptionCarrier& carrier, Query query) {
-        if (!model || !model->GetMeshInterface()) return mesh = nullptr, query(nullptr);
-        const Detail::MeshReading reading(*model->GetMeshInterface(), carrier);
+    static opc_status WithModel(const BaseModel* model, const opc_mesh*& mesh, Detail::ExceptionCarrier& carrier,
+                                Query query) {
+        const Detail::Target target = model ? model->AsTarget() : Detail::Target();
+        const Detail::MeshReading reading(target.mesh, carrier);
         mesh = reading.Get();
-        const opc_status status = query(model->Native());
+        const opc_status status = query(target.native);
         mesh = nullptr;
         return status;
     }
 
     /// Each begins with `base`.
-    union {
+    union NativeCollider {
         opc_collider base;
         opc_ray_collider ray;
         opc_tree_collider tree;
         opc_sweep_collider sweep;
         opc_distance_collider distance;
-    } mNative;
+    };
+
+    /// Runs `query(collider, carrier)`, during which the caller's callbacks run. The library gets a copy of the
+    /// collider, so that they are free to read this one, change its settings, or run queries on it.
+    template <class Query> OPCODE_NOINLINE bool RunWithCallbacks(Query query) {
+        Collider::InitQuery();
+        NativeCollider copy = mNative;
+        Detail::ExceptionCarrier carrier;
+        const opc_status status = query(copy, carrier);
+        mNative.base.flags = (mNative.base.flags & ~ResultFlags()) | (copy.base.flags & ResultFlags());
+        mNative.base.results = copy.base.results;
+        mNative.base.box_tests = copy.base.box_tests;
+        mNative.base.triangle_tests = copy.base.triangle_tests;
+        carrier.Rethrow();
+        return Detail::Succeeded(status);
+    }
+
+    union {
+        NativeCollider mNative;
+        udword mFlags;  ///< CollisionFlag values. They are the first field of mNative.
+    };
+    const BaseModel* mCurrentModel;
+    const MeshInterface* mIMesh;
+
+private:
+    static constexpr udword ResultFlags() { return OPC_FLAG_CONTACT | OPC_FLAG_TEMPORAL_HIT | OPC_FLAG_TRUNCATED; }
 };
 
 }  // namespace Opcode

@@ -14,6 +14,12 @@ inline bool Succeeded(opc_status status) {
     return status == OPC_OK;
 }
 
+/// Returns false, and leaves the reason for opc_last_error().
+OPCODE_COLD inline bool Refuse(const char* reason) {
+    opc_set_last_error(reason);
+    return false;
+}
+
 /// Carries an exception around the library, which it must not unwind through.
 ///
 /// A callback does its work inside Run, and cancels the C call if that returns false. Rethrow follows the C call.

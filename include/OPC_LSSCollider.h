@@ -24,14 +24,43 @@ public:
     /// The matrices place the capsule and the model.
     bool Collide(LSSCache& cache, const LSS& lss, const Model& model, const Matrix4x4* worldl = nullptr,
                  const Matrix4x4* worldm = nullptr) {
+        return Search(cache, lss, Aim(cache, model), worldl, worldm);
+    }
+
+    /// Finds every primitive of each leaf whose box it touches.
+    bool Collide(LSSCache& cache, const LSS& lss, const AABBTree* tree) {
+        return RunOnTree(cache, Detail::AsC(&lss), tree, opc_source_tree_collide_capsule);
+    }
+
+#ifdef OPCODE_API_1_2
+    bool Collide(LSSCache& cache, const LSS& lss, Detail::ModelOrTree model, const Matrix4x4* worldl = nullptr,
+                 const Matrix4x4* worldm = nullptr) {
+        return Search(cache, lss, Aim(cache, model), worldl, worldm);
+    }
+#endif
+
+protected:
+    bool Search(LSSCache& cache, const LSS& lss, Detail::Target target, const Matrix4x4* worldl,
+                const Matrix4x4* worldm) {
         cache.mState.fat_coeff = cache.FatCoeff;
-        const bool ran = Run(cache, model, [&](opc_collider* collider, opc_volume_cache* list, const opc_model* native) {
-            return opc_capsule_collide(collider, list, Detail::AsC(&lss), native, Detail::AsC(worldl), Detail::AsC(worldm));
-        });
-        if (const float* fat = NewFatVolume(cache)) {
+        const opc_capsule* shape = Detail::AsC(&lss);
+        const bool ran =
+            Run(cache, target, [=](opc_collider* collider, opc_volume_cache* list, const opc_model* model) {
+                return opc_capsule_collide(collider, list, shape, model, Detail::AsC(worldl), Detail::AsC(worldm));
+            });
+        if (const float* fat = NewFatVolume(cache))
             cache.Previous = LSS(Segment(Point(fat), Point(fat + 3)), fat[6] * fat[6]);
-        }
         return ran;
+    }
+};
+
+/// The same for a HybridModel.
+class HybridLSSCollider : public LSSCollider {
+public:
+    using LSSCollider::Collide;
+    bool Collide(LSSCache& cache, const LSS& lss, const HybridModel& model, const Matrix4x4* worldl = nullptr,
+                 const Matrix4x4* worldm = nullptr) {
+        return Search(cache, lss, Aim(cache, model), worldl, worldm);
     }
 };
 

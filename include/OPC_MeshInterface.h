@@ -10,6 +10,9 @@ namespace Opcode {
 /// The corners of one triangle.
 struct VertexPointers {
     const Point* Vertex[3];
+#ifdef OPCODE_TRIANGLE_MATERIAL
+    udword MatIdx;  ///< The triangle's mMatIdx, or 0 if its stride leaves no room for one.
+#endif
 
     /// Whether the triangle looks counter-clockwise from `source`.
     bool BackfaceCulling(const Point& source) {
@@ -29,6 +32,9 @@ typedef Point ConversionArea[3];
 /// Points `triangle` at the corners of a triangle. They need only last until the next call.
 typedef void (*RequestCallback)(udword triangle_index, VertexPointers& triangle, void* user_data);
 typedef void (*RequestExCallback)(udword triangle_index, VertexPointersEx& triangle, void* user_data);
+
+/// How triangles are listed. There is only one way.
+enum MeshInterfaceType { MESH_TRIANGLE };
 
 namespace Detail {
 class MeshReading;
@@ -72,6 +78,9 @@ public:
     /// Whether the vertices are floats, or else doubles.
     void SetSingle(bool value) { mMesh.vertex_format = value ? OPC_VERTEX_FLOAT : OPC_VERTEX_DOUBLE; }
 
+    void SetInterfaceType(MeshInterfaceType) {}
+    MeshInterfaceType GetInterfaceType() const { return MESH_TRIANGLE; }
+
     /// The callback runs only on the thread that builds or queries. Returns false, and changes nothing, if it is null.
     bool SetCallback(RequestCallback callback, void* user_data) {
         if (!callback) return false;
@@ -92,11 +101,14 @@ public:
     RequestExCallback GetExCallback() const { return mExCallback; }
     void* GetExUserData() const { return mExUserData; }
 
-    /// Points `vp` at a triangle's corners. Doubles are converted into `vc`.
+    /// Points `vp` at a triangle's corners. Doubles are converted into `vc`. A vertex past the count is NaN.
     void GetTriangle(VertexPointers& vp, udword index, ConversionArea vc) const {
         if (mUsesCallback) return mCallback(index, vp, mUserData);
         const IndexedTriangle& triangle = TriangleAt(index);
         for (int corner = 0; corner < 3; corner++) vp.Vertex[corner] = VertexAt(triangle.mVRef[corner], vc[corner]);
+#ifdef OPCODE_TRIANGLE_MATERIAL
+        vp.MatIdx = mMesh.triangle_stride >= sizeof(IndexedTriangle) ? triangle.mMatIdx : 0;
+#endif
     }
 
     /// The same. Converted doubles last until this thread's next call.
@@ -116,16 +128,50 @@ public:
     /// Whether it has triangles, vertices and somewhere to read them from.
     bool IsValid() const { return GetNbTriangles() && GetNbVertices() && (mUsesCallback || (GetTris() && GetVerts())); }
 
+    /// Counts the triangles that name one vertex twice, or whose callback gives one address twice.
+    udword CheckTopology() const {
+        udword degenerate = 0;
+        for (udword index = 0; index < GetNbTriangles() && (mUsesCallback || GetTris()); index++)
+            degenerate += mUsesCallback ? RepeatsAnAddress(index) : TriangleAt(index).IsDegenerate();
+        return degenerate;
+    }
+
+    /// Reorders the caller's array, so that triangle i is what triangle permutation[i] was. Returns false, and changes
+    /// nothing, with a callback or a list that does not fit the mesh.
+    bool RemapClient(udword nb_indices, const dTriIndex* permutation) const {
+        if (mUsesCallback || !GetTris() || !permutation || !nb_indices || nb_indices != GetNbTriangles()) return false;
+        for (udword index = 0; index < nb_indices; index++)
+            if (permutation[index] >= nb_indices) return false;
+        const size_t bytes = TMin<size_t>(sizeof(IndexedTriangle), mMesh.triangle_stride);
+        char* moved = new (std::nothrow) char[nb_indices * bytes];
+        if (!moved) return Detail::Succeeded(OPC_ERROR_OUT_OF_MEMORY);
+        for (udword index = 0; index < nb_indices; index++)
+            memcpy(moved + index * bytes, BytesAt(permutation[index]), bytes);
+        for (udword index = 0; index < nb_indices; index++)
+            memcpy(const_cast<char*>(BytesAt(index)), moved + index * bytes, bytes);
+        delete[] moved;
+        return true;
+    }
+
 private:
     friend class Detail::MeshReading;
     friend struct Detail::MeshAccess;
 
+    const char* BytesAt(udword index) const {
+        return static_cast<const char*>(mMesh.triangles) + size_t(index) * mMesh.triangle_stride;
+    }
     const IndexedTriangle& TriangleAt(udword index) const {
-        const char* bytes = static_cast<const char*>(mMesh.triangles) + size_t(index) * mMesh.triangle_stride;
-        return *reinterpret_cast<const IndexedTriangle*>(bytes);
+        return *reinterpret_cast<const IndexedTriangle*>(BytesAt(index));
+    }
+
+    bool RepeatsAnAddress(udword index) const {
+        VertexPointers vp;
+        mCallback(index, vp, mUserData);
+        return vp.Vertex[0] == vp.Vertex[1] || vp.Vertex[1] == vp.Vertex[2] || vp.Vertex[2] == vp.Vertex[0];
     }
 
     const Point* VertexAt(udword index, Point& converted) const {
+        if (mMesh.vertex_count && index >= mMesh.vertex_count) return &converted.Set(NAN, NAN, NAN);
         const char* bytes = static_cast<const char*>(mMesh.vertices) + size_t(index) * mMesh.vertex_stride;
         if (mMesh.vertex_format == OPC_VERTEX_FLOAT) return reinterpret_cast<const Point*>(bytes);
         double wide[3];
@@ -143,34 +189,68 @@ private:
 
 namespace Detail {
 
-/// A MeshInterface as the library sees it, for the length of one call. What its callback throws goes to the carrier.
+/// A MeshInterface, or null, as the library sees it for the length of one call. What its callback throws goes to the
+/// carrier.
 class MeshReading {
 public:
-    MeshReading(const MeshInterface& source, ExceptionCarrier& carrier) : mSource(source), mCarrier(carrier) {
-        if (!source.mUsesCallback) return;
-        mWithCallback = source.mMesh;
+    MeshReading(const MeshInterface* source, ExceptionCarrier& carrier) : mMesh(Arrays(source)), mCarrier(carrier) {
+        if (!HasCallback(source)) return;
+        mCallback = source->mCallback;
+        mUserData = source->mUserData;
+        mWithCallback = source->mMesh;
         mWithCallback.callback = &Fetch;
         mWithCallback.user_data = this;
+        mMesh = &mWithCallback;
     }
+    MeshReading(const MeshInterface& source, ExceptionCarrier& carrier) : MeshReading(&source, carrier) {}
     MeshReading(const MeshReading&) = delete;
     MeshReading& operator=(const MeshReading&) = delete;
 
-    const opc_mesh* Get() const { return mSource.mUsesCallback ? &mWithCallback : &mSource.mMesh; }
+    const opc_mesh* Get() const { return mMesh; }
+
+    // Without a callback there is nothing to carry, and the library reads the interface's own description.
+    static bool HasCallback(const MeshInterface* source) { return source && source->mUsesCallback; }
+    static const opc_mesh* Arrays(const MeshInterface* source) { return source ? &source->mMesh : nullptr; }
 
 private:
     static bool Fetch(uint32_t index, opc_point* corners, void* self) noexcept {
         const MeshReading& reading = *static_cast<const MeshReading*>(self);
         return reading.mCarrier.Run([&] {
             VertexPointers triangle;
-            reading.mSource.mCallback(index, triangle, reading.mSource.mUserData);
+            reading.mCallback(index, triangle, reading.mUserData);
             for (int corner = 0; corner < 3; corner++) memcpy(&corners[corner], triangle.Vertex[corner], sizeof(Point));
         });
     }
 
-    const MeshInterface& mSource;
+    const opc_mesh* mMesh;
     ExceptionCarrier& mCarrier;
+    RequestCallback mCallback;
+    void* mUserData;
     opc_mesh mWithCallback;
 };
+
+/// What a query searches, and the triangles that it reads. Only a packed model goes without those.
+struct Target {
+    const opc_model* native;
+    const MeshInterface* mesh;
+
+    /// The same tree with the given triangles. If there are none, the library refuses the query.
+    Target Reading(const MeshInterface* triangles) const { return {triangles ? native : nullptr, triangles}; }
+
+    bool HasCallback() const { return MeshReading::HasCallback(mesh); }
+
+    /// Follows a query that failed, and returns false.
+    bool Explain() const { return !native && Refuse("the model was not built, or the query has no triangles for it"); }
+};
+
+/// Refits a model to a mesh. A callback lasts only for this call, so the model does not keep it.
+inline opc_status RefitModel(opc_model* model, const MeshInterface* mesh, ExceptionCarrier& carrier) {
+    const MeshReading reading(mesh, carrier);
+    opc_status status = opc_model_set_mesh(model, reading.Get());
+    if (status == OPC_OK) status = opc_model_refit(model);
+    if (MeshReading::HasCallback(mesh)) opc_model_forget_mesh(model);
+    return status;
+}
 
 }  // namespace Detail
 

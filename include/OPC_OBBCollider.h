@@ -24,18 +24,41 @@ public:
     /// The matrices place the box and the model.
     bool Collide(OBBCache& cache, const OBB& box, const Model& model, const Matrix4x4* worldb = nullptr,
                  const Matrix4x4* worldm = nullptr) {
-        cache.mState.fat_coeff = cache.FatCoeff;
-        const bool ran = Run(cache, model, [&](opc_collider* collider, opc_volume_cache* list, const opc_model* native) {
-            return opc_obb_collide(collider, list, Detail::AsC(&box), native, Detail::AsC(worldb), Detail::AsC(worldm));
-        });
-        if (const float* fat = NewFatVolume(cache)) {
-            memcpy(static_cast<void*>(&cache.FatBox), fat, sizeof(OBB));
-        }
-        return ran;
+        return Search(cache, box, Aim(cache, model), worldb, worldm);
     }
 
     /// Ignored: it never changed an answer.
     void SetFullBoxBoxTest(bool) {}
+
+#ifdef OPCODE_API_1_2
+    bool Collide(OBBCache& cache, const OBB& box, Detail::ModelOrTree model, const Matrix4x4* worldb = nullptr,
+                 const Matrix4x4* worldm = nullptr) {
+        return Search(cache, box, Aim(cache, model), worldb, worldm);
+    }
+#endif
+
+protected:
+    bool Search(OBBCache& cache, const OBB& box, Detail::Target target, const Matrix4x4* worldb,
+                const Matrix4x4* worldm) {
+        cache.mState.fat_coeff = cache.FatCoeff;
+        const opc_obb* shape = Detail::AsC(&box);
+        const bool ran =
+            Run(cache, target, [=](opc_collider* collider, opc_volume_cache* list, const opc_model* model) {
+                return opc_obb_collide(collider, list, shape, model, Detail::AsC(worldb), Detail::AsC(worldm));
+            });
+        if (const float* fat = NewFatVolume(cache)) memcpy(static_cast<void*>(&cache.FatBox), fat, sizeof(OBB));
+        return ran;
+    }
+};
+
+/// The same for a HybridModel.
+class HybridOBBCollider : public OBBCollider {
+public:
+    using OBBCollider::Collide;
+    bool Collide(OBBCache& cache, const OBB& box, const HybridModel& model, const Matrix4x4* worldb = nullptr,
+                 const Matrix4x4* worldm = nullptr) {
+        return Search(cache, box, Aim(cache, model), worldb, worldm);
+    }
 };
 
 }  // namespace Opcode

@@ -35,41 +35,51 @@ typedef void (*HitCallback)(const CollisionFace& hit, void* user_data);
 /// Casts rays. Hits go to a destination, to a callback, to both or to neither.
 class RayCollider : public Collider {
 public:
-    RayCollider() : mStabbedFaces(), mHitCallback(), mUserData() { opc_ray_collider_init(&mNative.ray); }
+    RayCollider() { opc_ray_collider_init(&mNative.ray); }
 
     /// The matrix places the model. With first contact and temporal coherence, the triangle in `cache` is tried first,
     /// and the one that is hit is stored there.
     bool Collide(const Ray& world_ray, const Model& model, const Matrix4x4* world = nullptr, udword* cache = nullptr) {
-        Detail::ExceptionCarrier carrier;
-        const opc_status status = WithModel(&model, mNative.base.mesh, carrier, [&](const opc_model* native) {
-            Delivery delivery = {this, &carrier};
-            mNative.ray.hit_callback = mHitCallback ? &Deliver : nullptr;
-            mNative.ray.user_data = &delivery;
-            Container none;
-            Detail::LentList<opc_hit_list> hits(mStabbedFaces ? *mStabbedFaces : none);
-            mNative.ray.destination = mStabbedFaces ? hits.Get() : nullptr;
-            const opc_status cast = opc_ray_collide(&mNative.ray, Detail::AsC(&world_ray), native, Detail::AsC(world), cache);
-            mNative.ray.destination = nullptr;
-            mNative.ray.user_data = nullptr;
-            return cast;
-        });
-        carrier.Rethrow();
+        Setup(&model);
+        return Search(world_ray, model.AsTarget(), world, cache);
+    }
+
+    /// Appends every primitive of each leaf whose box the ray meets. It sets no contact status.
+    bool Collide(const Ray& world_ray, const AABBTree* tree, Container& box_indices) {
+        Collider::InitQuery();
+        opc_collider all = mNative.base;
+        all.flags = 0;
+        const opc_status status = opc_source_tree_collide_ray(&all, Detail::AsC(&world_ray), mMaxDist,
+                                                              tree ? tree->Native() : nullptr, &box_indices.Native());
+        mNative.base.flags |= all.flags & OPC_FLAG_TRUNCATED;
+        mNative.base.box_tests = all.box_tests;
         return Detail::Succeeded(status);
     }
 
+#ifdef OPCODE_API_1_2
+    bool Collide(const Ray& world_ray, Detail::ModelOrTree model, const Matrix4x4* world = nullptr,
+                 udword* cache = nullptr) {
+        Setup(model.model);
+        return Search(world_ray, model.target.Reading(mSource.Or(model.target.mesh)), world, cache);
+    }
+
+    OPCODE_TRIANGLE_SETTERS(, mSource)
+#endif
+
     /// Whether to report only the nearest hit. First contact overrides it.
-    void SetClosestHit(bool flag) { mNative.ray.closest_hit = flag; }
+    void SetClosestHit(bool flag) { mClosestHit = flag; }
 
     /// Whether to ignore triangles that look clockwise. On at first.
-    void SetCulling(bool flag) { mNative.ray.culling = flag; }
+    void SetCulling(bool flag) { mCulling = flag; }
 
     /// Makes the ray a segment. A hit at exactly this distance is left out.
-    void SetMaxDist(float max_dist = MAX_FLOAT) { mNative.ray.max_dist = max_dist; }
+    void SetMaxDist(float max_dist = MAX_FLOAT) { mMaxDist = max_dist; }
 
     /// The list that each query empties and fills, or null.
     void SetDestination(CollisionFaces* cf) { mStabbedFaces = cf; }
 
-    /// A function that is shown each hit, unsorted, or null.
+    /// A function that is shown each hit, unsorted, or null. It may shorten the ray with SetMaxDist, or end the query
+    /// with SetFirstContact.
     void SetHitCallback(HitCallback cb) { mHitCallback = cb; }
     void SetUserData(void* user_data) { mUserData = user_data; }
 
@@ -78,31 +88,87 @@ public:
     udword GetNbIntersections() const { return mNative.base.results; }
 
     const char* ValidateSettings() override {
-        if (mNative.ray.max_dist < 0.0f) return "The maximum distance is negative.";
-        if (mNative.ray.closest_hit && FirstContactEnabled()) return "The first contact need not be the closest hit.";
+        if (mMaxDist < 0.0f) return "The maximum distance is negative.";
+        if (mClosestHit && FirstContactEnabled()) return "The first contact need not be the closest hit.";
         if (SkipPrimitiveTests()) return "Rays always test their triangles.";
         return ValidateCoherence();
     }
 
 protected:
-    CollisionFaces* mStabbedFaces;
-    HitCallback mHitCallback;
-    void* mUserData;
+    CollisionFaces* mStabbedFaces = nullptr;
+    HitCallback mHitCallback = nullptr;
+    void* mUserData = nullptr;
+    float mMaxDist = MAX_FLOAT;
+    bool mClosestHit = false;
+    bool mCulling = true;
 
 private:
+    /// Hands the hits of one query to the destination and the callback, one at a time.
     struct Delivery {
-        const RayCollider* collider;
-        Detail::ExceptionCarrier* carrier;
+        RayCollider& collider;
+        Detail::ExceptionCarrier& carrier;
+        const bool wants_one;
+        udword delivered;
+        bool was_ended;
+
+        static bool Receive(const opc_hit* hit, void* self) noexcept {
+            Delivery& delivery = *static_cast<Delivery*>(self);
+            CollisionFace face;
+            memcpy(static_cast<void*>(&face), hit, sizeof face);
+            return delivery.carrier.Run([&] { delivery.Deliver(face); }) && !delivery.was_ended;
+        }
+
+        void Deliver(const CollisionFace& face) {
+            if (!(face.mDistance < collider.mMaxDist)) return;
+            collider.SetFlag(OPC_CONTACT, true);
+            collider.mNative.base.results = ++delivered;
+            if (collider.mStabbedFaces) collider.mStabbedFaces->AddFace(face);
+            if (collider.mHitCallback) collider.mHitCallback(face, collider.mUserData);
+            was_ended = collider.FirstContactEnabled() && !wants_one;
+        }
     };
 
-    static bool Deliver(const opc_hit* hit, void* user_data) noexcept {
-        const Delivery& to = *static_cast<const Delivery*>(user_data);
-        CollisionFace face;
-        memcpy(static_cast<void*>(&face), hit, sizeof face);
-        return to.carrier->Run([&] {
-            if (to.collider->mHitCallback) to.collider->mHitCallback(face, to.collider->mUserData);
-        });
+    bool Search(const Ray& world_ray, Detail::Target target, const Matrix4x4* world, udword* cache) {
+        const opc_ray* ray = Detail::AsC(&world_ray);
+        mNative.ray.max_dist = mMaxDist;
+        mNative.ray.closest_hit = mClosestHit;
+        mNative.ray.culling = mCulling;
+        mNative.ray.destination = nullptr;
+        if (mHitCallback || target.HasCallback()) return SearchWithCallbacks(ray, target, Detail::AsC(world), cache);
+
+        mNative.base.mesh = Detail::MeshReading::Arrays(target.mesh);
+        opc_status status;
+        if (mStabbedFaces) {
+            Detail::LentList<opc_hit_list> hits(*mStabbedFaces);
+            mNative.ray.destination = hits.Get();
+            status = opc_ray_collide(&mNative.ray, ray, target.native, Detail::AsC(world), cache);
+            mNative.ray.destination = nullptr;
+        } else {
+            status = opc_ray_collide(&mNative.ray, ray, target.native, Detail::AsC(world), cache);
+        }
+        return Detail::Succeeded(status) || target.Explain();
     }
+
+    bool SearchWithCallbacks(const opc_ray* ray, Detail::Target target, const opc_matrix* world, udword* cache) {
+        if (mStabbedFaces) mStabbedFaces->Reset();
+        const auto query = [&](NativeCollider& collider, Detail::ExceptionCarrier& carrier) -> opc_status {
+            const Detail::MeshReading reading(target.mesh, carrier);
+            Delivery delivery = {*this, carrier, FirstContactEnabled() != 0, 0, false};
+            collider.base.mesh = reading.Get();
+            collider.ray.hit_callback = &Delivery::Receive;
+            collider.ray.user_data = &delivery;
+            opc_status status = opc_ray_collide(&collider.ray, ray, target.native, world, cache);
+            if (delivery.was_ended) status = OPC_OK, collider.base.flags |= OPC_FLAG_CONTACT;
+            if (status == OPC_OK) collider.base.results = delivery.delivered;
+            if (status != OPC_OK && mStabbedFaces) mStabbedFaces->Reset();
+            return status;
+        };
+        return RunWithCallbacks(query) || target.Explain();
+    }
+
+#ifdef OPCODE_API_1_2
+    Detail::TriangleSource mSource;
+#endif
 };
 
 }  // namespace Opcode

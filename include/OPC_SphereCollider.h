@@ -22,15 +22,45 @@ public:
     /// The matrices place the sphere and the model.
     bool Collide(SphereCache& cache, const Sphere& sphere, const Model& model, const Matrix4x4* worlds = nullptr,
                  const Matrix4x4* worldm = nullptr) {
+        return Search(cache, sphere, Aim(cache, model), worlds, worldm);
+    }
+
+    /// Finds every primitive of each leaf whose box it touches.
+    bool Collide(SphereCache& cache, const Sphere& sphere, const AABBTree* tree) {
+        return RunOnTree(cache, Detail::AsC(&sphere), tree, opc_source_tree_collide_sphere);
+    }
+
+#ifdef OPCODE_API_1_2
+    bool Collide(SphereCache& cache, const Sphere& sphere, Detail::ModelOrTree model, const Matrix4x4* worlds = nullptr,
+                 const Matrix4x4* worldm = nullptr) {
+        return Search(cache, sphere, Aim(cache, model), worlds, worldm);
+    }
+#endif
+
+protected:
+    bool Search(SphereCache& cache, const Sphere& sphere, Detail::Target target, const Matrix4x4* worlds,
+                const Matrix4x4* worldm) {
         cache.mState.fat_coeff = cache.FatCoeff;
-        const bool ran = Run(cache, model, [&](opc_collider* collider, opc_volume_cache* list, const opc_model* native) {
-            return opc_sphere_collide(collider, list, Detail::AsC(&sphere), native, Detail::AsC(worlds), Detail::AsC(worldm));
-        });
+        const opc_sphere* shape = Detail::AsC(&sphere);
+        const bool ran =
+            Run(cache, target, [=](opc_collider* collider, opc_volume_cache* list, const opc_model* model) {
+                return opc_sphere_collide(collider, list, shape, model, Detail::AsC(worlds), Detail::AsC(worldm));
+            });
         if (const float* fat = NewFatVolume(cache)) {
             cache.Center.Set(fat);
             cache.FatRadius2 = fat[3] * fat[3];
         }
         return ran;
+    }
+};
+
+/// The same for a HybridModel.
+class HybridSphereCollider : public SphereCollider {
+public:
+    using SphereCollider::Collide;
+    bool Collide(SphereCache& cache, const Sphere& sphere, const HybridModel& model, const Matrix4x4* worlds = nullptr,
+                 const Matrix4x4* worldm = nullptr) {
+        return Search(cache, sphere, Aim(cache, model), worlds, worldm);
     }
 };
 

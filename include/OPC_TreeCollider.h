@@ -18,28 +18,44 @@ struct BVTCache : Pair {
     }
     void ResetCountDown() {}
 
+#ifdef OPCODE_API_1_2
+    OPCODE_Model* Model0;
+    OPCODE_Model* Model1;
+#else
     const Model* Model0;
     const Model* Model1;
+#endif
 };
 
 /// Finds the pairs of triangles in which two models touch.
 class AABBTreeCollider : public Collider {
 public:
-    AABBTreeCollider() { opc_tree_collider_init(&mNative.tree); }
+    AABBTreeCollider() : mIMesh0(), mIMesh1() { opc_tree_collider_init(&mNative.tree); }
 
     /// The models may be of different kinds, or the same one. The matrices place them.
     bool Collide(BVTCache& cache, const Matrix4x4* world0 = nullptr, const Matrix4x4* world1 = nullptr) {
-        Detail::ExceptionCarrier carrier;
-        const opc_status status = WithModel(cache.Model0, mNative.base.mesh, carrier, [&](const opc_model* first) {
-            return WithModel(cache.Model1, mNative.tree.mesh1, carrier, [&](const opc_model* second) {
-                Detail::LentList<opc_pair_list> pairs(mPairs);
-                return opc_tree_collide(&mNative.tree, first, second, Detail::AsC(world0), Detail::AsC(world1),
-                                        reinterpret_cast<opc_pair*>(static_cast<Pair*>(&cache)), pairs.Get());
-            });
-        });
-        carrier.Rethrow();
-        return Detail::Succeeded(status);
+#ifdef OPCODE_API_1_2
+        return SearchTrees(Detail::ModelOrTree(cache.Model0).target, Detail::ModelOrTree(cache.Model1).target, world0,
+                           world1, &cache);
+#else
+        const Detail::Target first = cache.Model0 ? cache.Model0->AsTarget() : Detail::Target();
+        const Detail::Target second = cache.Model1 ? cache.Model1->AsTarget() : Detail::Target();
+        Setup(first.mesh, second.mesh);
+        return Search(first, second, world0, world1, &cache);
+#endif
     }
+
+    /// Two classic trees, of any layouts. One that belongs to no model reads the triangles that its side of the last
+    /// query read, or those given to Setup.
+    bool Collide(const AABBOptimizedTree* tree0, const AABBOptimizedTree* tree1, const Matrix4x4* world0 = nullptr,
+                 const Matrix4x4* world1 = nullptr, Pair* cache = nullptr) {
+        return SearchTrees(Detail::ModelOrTree(tree0).target, Detail::ModelOrTree(tree1).target, world0, world1, cache);
+    }
+
+#ifdef OPCODE_API_1_2
+    OPCODE_TRIANGLE_SETTERS(0, mSource0)
+    OPCODE_TRIANGLE_SETTERS(1, mSource1)
+#endif
 
     /// Ignored: they never changed an answer.
     void SetFullBoxBoxTest(bool) {}
@@ -58,7 +74,55 @@ public:
     const char* ValidateSettings() override { return ValidateCoherence(); }
 
 protected:
+    /// Notes the triangles of a query, and returns whether both sides have some.
+    BOOL Setup(const MeshInterface* mi0, const MeshInterface* mi1) {
+        mIMesh0 = mi0;
+        mIMesh1 = mi1;
+        return mi0 && mi1;
+    }
+
     Container mPairs;
+    const MeshInterface* mIMesh0;
+    const MeshInterface* mIMesh1;
+
+private:
+    bool SearchTrees(Detail::Target first, Detail::Target second, const Matrix4x4* world0, const Matrix4x4* world1,
+                     Pair* cache) {
+        const MeshInterface* mesh0 = first.mesh ? first.mesh : mIMesh0;
+        const MeshInterface* mesh1 = second.mesh ? second.mesh : mIMesh1;
+#ifdef OPCODE_API_1_2
+        mesh0 = mSource0.Or(mesh0);
+        mesh1 = mSource1.Or(mesh1);
+#endif
+        return Search(first.Reading(mesh0), second.Reading(mesh1), world0, world1, cache);
+    }
+
+    bool Search(Detail::Target first, Detail::Target second, const Matrix4x4* world0, const Matrix4x4* world1,
+                Pair* cache) {
+        Container* found = &mPairs;
+        const auto query = [=](opc_tree_collider& collider, const opc_mesh* mesh0,
+                               const opc_mesh* mesh1) -> opc_status {
+            Detail::LentList<opc_pair_list> pairs(*found);
+            collider.base.mesh = mesh0;
+            collider.mesh1 = mesh1;
+            return opc_tree_collide(&collider, first.native, second.native, Detail::AsC(world0), Detail::AsC(world1),
+                                    reinterpret_cast<opc_pair*>(cache), pairs.Get());
+        };
+        const bool ran =
+            !first.HasCallback() && !second.HasCallback()
+                ? Detail::Succeeded(query(mNative.tree, Detail::MeshReading::Arrays(first.mesh),
+                                          Detail::MeshReading::Arrays(second.mesh)))
+                : RunWithCallbacks([=](NativeCollider& collider, Detail::ExceptionCarrier& carrier) -> opc_status {
+                      const Detail::MeshReading reading0(first.mesh, carrier), reading1(second.mesh, carrier);
+                      return query(collider.tree, reading0.Get(), reading1.Get());
+                  });
+        return ran || first.Explain() || second.Explain();
+    }
+
+#ifdef OPCODE_API_1_2
+    Detail::TriangleSource mSource0;
+    Detail::TriangleSource mSource1;
+#endif
 };
 
 }  // namespace Opcode

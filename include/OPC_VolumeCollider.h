@@ -18,7 +18,8 @@ struct VolumeCache {
     const BaseModel* Model;  ///< The model of the last query. Setting it to null makes the next one search again.
 };
 
-static_assert(offsetof(VolumeCache, TouchedPrimitives) == offsetof(opc_volume_cache, touched), "the layouts must match");
+static_assert(offsetof(VolumeCache, TouchedPrimitives) == offsetof(opc_volume_cache, touched),
+              "the layouts must match");
 
 /// Finds the triangles that a volume touches.
 class VolumeCollider : public Collider {
@@ -27,7 +28,15 @@ public:
 
     /// The list lives in the cache of the last query.
     udword GetNbTouchedPrimitives() const { return mTouchedPrimitives ? mTouchedPrimitives->GetNbEntries() : 0; }
-    const udword* GetTouchedPrimitives() const { return mTouchedPrimitives ? mTouchedPrimitives->GetEntries() : nullptr; }
+#ifdef OPCODE_API_1_2
+    udword* GetTouchedPrimitives() const { return mTouchedPrimitives ? mTouchedPrimitives->GetEntries() : nullptr; }
+
+    OPCODE_TRIANGLE_SETTERS(, mSource)
+#else
+    const udword* GetTouchedPrimitives() const {
+        return mTouchedPrimitives ? mTouchedPrimitives->GetEntries() : nullptr;
+    }
+#endif
 
     udword GetNbVolumeBVTests() const { return mNative.base.box_tests; }
     udword GetNbVolumePrimTests() const { return mNative.base.triangle_tests; }
@@ -35,17 +44,55 @@ public:
     const char* ValidateSettings() override { return nullptr; }
 
 protected:
+    /// Whether the cache was last used with mCurrentModel. Afterwards it was.
+    BOOL IsCacheValid(VolumeCache& cache) {
+        if (cache.Model == mCurrentModel) return TRUE;
+        cache.Model = mCurrentModel;
+        cache.mState.revision = 0;
+        return FALSE;
+    }
+
+    /// Starts a query on a model.
+    Detail::Target Aim(VolumeCache& cache, const BaseModel& model) {
+        Setup(&model);
+        IsCacheValid(cache);
+        return model.AsTarget();
+    }
+
+#ifdef OPCODE_API_1_2
+    Detail::Target Aim(VolumeCache& cache, Detail::ModelOrTree subject) {
+        Setup(subject.model);
+        IsCacheValid(cache);
+        return subject.target.Reading(mSource.Or(subject.target.mesh));
+    }
+#endif
+
     /// Runs `query(collider, cache, model)`, which calls the library.
-    template <class Query> bool Run(VolumeCache& cache, const BaseModel& model, Query query) {
-        if (cache.Model != &model) cache.mState.revision = 0;
-        cache.Model = &model;
+    template <class Query> bool Run(VolumeCache& cache, Detail::Target target, Query query) {
+        opc_volume_cache* list = reinterpret_cast<opc_volume_cache*>(&cache);
+        Container* touched = mTouchedPrimitives = &cache.TouchedPrimitives;
+        if (!target.HasCallback()) {
+            mNative.base.mesh = Detail::MeshReading::Arrays(target.mesh);
+            return Detail::Succeeded(query(&mNative.base, list, target.native)) || target.Explain();
+        }
+        const bool ran =
+            RunWithCallbacks([=](NativeCollider& collider, Detail::ExceptionCarrier& carrier) -> opc_status {
+                const Detail::MeshReading reading(target.mesh, carrier);
+                collider.base.mesh = reading.Get();
+                return query(&collider.base, list, target.native);
+            });
+        mTouchedPrimitives = touched;  // A callback may have run a query of its own.
+        return ran || target.Explain();
+    }
+
+    /// Runs one of the library's queries of a source tree.
+    template <class Query, class Shape>
+    bool RunOnTree(VolumeCache& cache, const Shape* shape, const AABBTree* tree, Query query) {
+        cache.mState.revision = 0;
+        cache.TouchedPrimitives.Reset();
         mTouchedPrimitives = &cache.TouchedPrimitives;
-        Detail::ExceptionCarrier carrier;
-        const opc_status status = WithModel(&model, mNative.base.mesh, carrier, [&](const opc_model* native) {
-            return query(&mNative.base, reinterpret_cast<opc_volume_cache*>(&cache), native);
-        });
-        carrier.Rethrow();
-        return Detail::Succeeded(status);
+        return Detail::Succeeded(
+            query(&mNative.base, shape, tree ? tree->Native() : nullptr, &mTouchedPrimitives->Native()));
     }
 
     /// The fat volume that the last query has just put in the cache, or null.
@@ -54,6 +101,9 @@ protected:
     }
 
     Container* mTouchedPrimitives;
+#ifdef OPCODE_API_1_2
+    Detail::TriangleSource mSource;
+#endif
 };
 
 }  // namespace Opcode

@@ -53,8 +53,8 @@ public:
 
     /// Returns false if the mesh or an option cannot be used, which opc_last_error() explains.
     bool Build(const OPCODECREATE& create, const WorldMeshOptions& options) {
-        const bool built = BuildNative(create, &options);
-        FollowCopy(options.copy_mesh);
+        const bool built = BuildFromInterface(create, 1, &options);
+        if (built || !Native()) FollowCopy(options.copy_mesh);
         return built;
     }
 
@@ -99,6 +99,7 @@ public:
         const Detail::MeshReading reading(mIMesh ? *mIMesh : mCopy, carrier);
         opc_status status = opc_model_set_mesh(Editable(), reading.Get());
         if (status == OPC_OK) status = opc_world_mesh_set_welded_borders(Editable(), borders, count);
+        if (reading.Get()->callback) opc_model_forget_mesh(Editable());
         carrier.Rethrow();
         return Detail::Succeeded(status);
     }

@@ -116,6 +116,9 @@ typedef struct opc_model opc_model;
 // A set of unordered pairs of the numbers below some count.
 typedef struct opc_pair_set opc_pair_set;
 
+// A binary tree of boxes over any primitives, at most 75 levels deep: OPCODE's AABBTree.
+typedef struct opc_source_tree opc_source_tree;
+
 // The overlapping pairs among a fixed number of moving boxes.
 typedef struct opc_sweep_and_prune opc_sweep_and_prune;
 
@@ -203,6 +206,66 @@ typedef struct opc_mesh {
     void *user_data;
     size_t reserved[2];
 } opc_mesh;
+
+// A node of the plain layout: OPCODE's AABBCollisionNode.
+typedef struct opc_plain_node {
+    struct opc_aabb aabb;
+    // `triangle << 1 | 1` in a leaf, or else the address of the positive child, which the negative one follows.
+    size_t data;
+} opc_plain_node;
+
+// A node of the no-leaf layout: OPCODE's AABBNoLeafNode.
+typedef struct opc_no_leaf_node {
+    struct opc_aabb aabb;
+    // For the positive and the negative side: `triangle << 1 | 1`, or else the child's address.
+    size_t data[2];
+} opc_no_leaf_node;
+
+// A box in 16 bits. Multiply by the tree's `center_coeff` and `extents_coeff`.
+typedef struct opc_quantized_aabb {
+    int16_t center[3];
+    uint16_t extents[3];
+} opc_quantized_aabb;
+
+// As `opc_plain_node`: OPCODE's AABBQuantizedNode.
+typedef struct opc_quantized_node {
+    struct opc_quantized_aabb aabb;
+    size_t data;
+} opc_quantized_node;
+
+// As `opc_no_leaf_node`: OPCODE's AABBQuantizedNoLeafNode.
+typedef struct opc_quantized_no_leaf_node {
+    struct opc_quantized_aabb aabb;
+    size_t data[2];
+} opc_quantized_no_leaf_node;
+
+// The nodes of a classic tree, in whichever layout it has. The root is first, and children come after their parents.
+typedef union opc_classic_nodes {
+    const void *any;
+    const struct opc_plain_node *plain;
+    const struct opc_no_leaf_node *no_leaf;
+    const struct opc_quantized_node *quantized;
+    const struct opc_quantized_no_leaf_node *quantized_no_leaf;
+} opc_classic_nodes;
+
+// Describes the tree that OPCODE's GetTree() returns. Its arrays are the model's, and last as long.
+//
+// Each box holds every finite triangle below it. With none, its extents are negative, or zero if it is quantized.
+typedef struct opc_classic_tree {
+    union opc_classic_nodes nodes;
+    // 2N - 1 over N leaves, or N - 1 without leaf nodes. If it is 0, `nodes` is null.
+    uint32_t node_count;
+    bool no_leaf;
+    bool quantized;
+    // A refit changes these two, so describe the tree again after one.
+    struct opc_point center_coeff;
+    struct opc_point extents_coeff;
+    // Null, unless the model's `leaf_limit` is more than 1. The nodes then name entries of this array instead of
+    // triangles, and an entry is `first << 4 | (count - 1)` of a run of `indices`.
+    const uint32_t *leaf_triangles;
+    const uint32_t *indices;
+    size_t reserved[2];
+} opc_classic_tree;
 
 // A set of the 256 materials: material m is bit `m % 32` of word `m / 32`.
 typedef struct opc_material_filter {
@@ -486,6 +549,10 @@ typedef struct opc_create {
     // May be null.
     opc_progress_callback progress;
     void *progress_user_data;
+    // The most triangles in a leaf of the classic and source trees: 1, or up to 16 as in OPCODE's HybridModel.
+    uint32_t leaf_limit;
+    // The source tree's lists are of `uint16_t`, which limits it to 65536 triangles.
+    bool short_lists;
     size_t reserved[6];
 } opc_create;
 
@@ -522,6 +589,69 @@ typedef struct opc_ray_collider {
 
 // An instruction set: one of the `OPC_SIMD_` values. All give the same answers, in the same order.
 typedef uint32_t opc_simd_level;
+
+// Some of a builder's primitives, lent to a callback.
+typedef struct opc_primitives {
+    // `uint32_t` numbers, or `uint16_t` with `short_lists`.
+    const void *list;
+    uint32_t count;
+    // The box around them.
+    struct opc_aabb aabb;
+} opc_primitives;
+
+// How to build a source tree: OPCODE's AABBTreeBuilder.
+//
+// The primitives come from the first of `mesh`, `boxes`, `points` and the callbacks that is not null. Each callback
+// runs on the caller's thread, must not throw, and returns true, or false to cancel.
+typedef struct opc_source_builder {
+    // A mesh has its own count.
+    uint32_t primitive_count;
+    // `OPC_SPLIT_` flags.
+    uint32_t rules;
+    // The most primitives in a leaf.
+    uint32_t leaf_limit;
+    // Lists of primitives are of `uint16_t`, which limits the tree to 65536.
+    bool short_lists;
+    const struct opc_mesh *mesh;
+    const struct opc_bounds *boxes;
+    const struct opc_point *points;
+    // Writes `node->aabb`.
+    bool (*compute_box)(struct opc_primitives *node, void *user_data);
+    // Writes the point that decides on which side of a split a primitive goes.
+    bool (*get_center)(uint32_t primitive, struct opc_point *center, void *user_data);
+    // May be null. Writes one coordinate of that point.
+    bool (*get_coordinate)(uint32_t primitive, uint32_t axis, float *value, void *user_data);
+    // May be null. Writes where along an axis to split a node.
+    bool (*get_split_value)(const struct opc_primitives *node, uint32_t axis, float *value, void *user_data);
+    // May be null. Writes whether to split a node that is over the leaf limit.
+    bool (*should_split)(const struct opc_primitives *node, bool *split, void *user_data);
+    void *user_data;
+    size_t reserved[4];
+} opc_source_builder;
+
+// A node of a source tree: OPCODE's AABBTreeNode.
+typedef struct opc_source_node {
+    // Its extents are negative if no primitive below it is finite.
+    struct opc_aabb aabb;
+    // The positive and the negative child, or null in a leaf.
+    const struct opc_source_node *children;
+    // The primitives below it: `uint32_t` numbers, or `uint16_t` with `short_lists`. They are a run of the root's.
+    const void *primitives;
+    uint32_t primitive_count;
+    // The place of that run in the root's list.
+    uint32_t first;
+} opc_source_node;
+
+// Describes a source tree.
+typedef struct opc_source_info {
+    // The root is first, and children come after their parents. They are the tree's, and are refitted in place.
+    const struct opc_source_node *nodes;
+    uint32_t node_count;
+    // The nodes that were split in halves, because the rules separated nothing or went too deep.
+    uint32_t forced_splits;
+    size_t used_bytes;
+    size_t reserved[2];
+} opc_source_info;
 
 // A place on a mesh and a heading, in world space.
 typedef struct opc_foothold {
@@ -745,6 +875,26 @@ opc_status opc_box_pruning_brute_force(const struct opc_box_array *first,
                                        size_t max_pairs,
                                        struct opc_pair_list *pairs,
                                        bool *truncated);
+
+// Describes a model's classic tree.
+//
+// The first call makes the tree, from `mesh` or, if that is null, from the model's own. It may come from any thread.
+// A refit then updates the nodes where they are.
+opc_status opc_model_get_classic_tree(const struct opc_model *model,
+                                      const struct opc_mesh *mesh,
+                                      struct opc_classic_tree *tree);
+
+// Builds a model whose classic tree has the shape of a source tree, which must have one triangle in each leaf.
+//
+// The model has no mesh: name one in each query, or call `opc_model_set_mesh`. On failure `*model` is null.
+opc_status opc_model_build_from_source_tree(const struct opc_source_tree *tree,
+                                            bool no_leaf,
+                                            bool quantized,
+                                            struct opc_model **model);
+
+// The source tree of a model that was built with `keep_original`, or else null. It is the model's, and is refitted
+// with it.
+const struct opc_source_tree *opc_model_get_source_tree(const struct opc_model *model);
 
 // Sets OPCODE's defaults: all contacts, no temporal coherence, and primitive tests.
 void opc_collider_init(struct opc_collider *collider);
@@ -1014,6 +1164,11 @@ void opc_model_destroy(struct opc_model *model);
 // Points a model at another copy of its mesh, which must have as many triangles. Refit it if any vertex differs.
 opc_status opc_model_set_mesh(struct opc_model *model, const struct opc_mesh *mesh);
 
+// Makes a model forget where its mesh is, before the arrays or the callback go. Queries that name no mesh of their own
+// are then refused, unless the model is packed. So is a refit, until `opc_model_set_mesh`. Null does nothing, and so
+// does a world mesh that owns a copy.
+void opc_model_forget_mesh(struct opc_model *model);
+
 // Fits the tree to the mesh's present vertices. No query may be running on the model.
 //
 // If a callback cancels it, the model stays safe to use, and a later refit makes it right.
@@ -1028,7 +1183,7 @@ opc_status opc_model_get_bounds(const struct opc_model *model, struct opc_bounds
 // The number of triangles, or 0 for null.
 uint32_t opc_model_get_triangle_count(const struct opc_model *model);
 
-// The memory that the model holds, or 0 for null.
+// The memory that the model holds, less its classic and source trees, or 0 for null.
 size_t opc_model_get_used_bytes(const struct opc_model *model);
 
 // Frees the list's memory, and leaves it empty and usable.
@@ -1071,10 +1226,63 @@ opc_status opc_set_simd_level(opc_simd_level level);
 // The level's name, such as "avx2", or "unknown". The text is static.
 const char *opc_simd_level_name(opc_simd_level level);
 
+// Sets the rules of a model's source tree, one primitive to a leaf, and no primitives.
+void opc_source_builder_init(struct opc_source_builder *builder);
+
+// Writes the least box by centre and extents that holds all of `bounds`, however its faces are rounded. If `bounds`
+// is inverted or has a NaN, the extents are negative.
+opc_status opc_aabb_from_bounds(const struct opc_bounds *bounds, struct opc_aabb *aabb);
+
+// Builds a source tree. It keeps nothing of the builder's. On failure `*tree` is null.
+opc_status opc_source_tree_build(const struct opc_source_builder *builder, struct opc_source_tree **tree);
+
+// Makes an independent copy of a source tree, for the caller to destroy.
+opc_status opc_source_tree_clone(const struct opc_source_tree *tree, struct opc_source_tree **copy);
+
+// Frees a source tree that is not a model's.
+void opc_source_tree_destroy(struct opc_source_tree *tree);
+
+// Fits the boxes to as many primitives as before. With `from_leaves` the builder is asked only about leaves, which is
+// faster: OPCODE's Refit2. If it fails, some boxes are still the old ones.
+opc_status opc_source_tree_refit(struct opc_source_tree *tree,
+                                 const struct opc_source_builder *builder,
+                                 bool from_leaves);
+
+// Describes a source tree.
+opc_status opc_source_tree_get_info(const struct opc_source_tree *tree, struct opc_source_info *info);
+
+// Appends to `found` every primitive of each leaf whose box a sphere touches. The first contact is one whole leaf.
+opc_status opc_source_tree_collide_sphere(struct opc_collider *collider,
+                                          const struct opc_sphere *sphere,
+                                          const struct opc_source_tree *tree,
+                                          struct opc_id_list *found);
+
+// As `opc_source_tree_collide_sphere`, for a box.
+opc_status opc_source_tree_collide_aabb(struct opc_collider *collider,
+                                        const struct opc_aabb *aabb,
+                                        const struct opc_source_tree *tree,
+                                        struct opc_id_list *found);
+
+// As `opc_source_tree_collide_sphere`, for a capsule.
+opc_status opc_source_tree_collide_capsule(struct opc_collider *collider,
+                                           const struct opc_capsule *capsule,
+                                           const struct opc_source_tree *tree,
+                                           struct opc_id_list *found);
+
+// As `opc_source_tree_collide_sphere`, for a ray as far as `max_dist`.
+opc_status opc_source_tree_collide_ray(struct opc_collider *collider,
+                                       const struct opc_ray *ray,
+                                       float max_dist,
+                                       const struct opc_source_tree *tree,
+                                       struct opc_id_list *found);
+
 // Explains the latest failure on this thread, or is empty if there was none. Never null.
 //
 // The text belongs to the library, and lasts until this thread's next failure.
 const char *opc_last_error(void);
+
+// Copies `message` for `opc_last_error` to return, so that a wrapper can explain its own refusals. Null does nothing.
+void opc_set_last_error(const char *message);
 
 // Whether a point in world space is inside a closed mesh, or on it. A shell within another is a cavity.
 //

@@ -23,6 +23,7 @@
 //! ```
 
 pub mod broadphase;
+pub mod classic;
 
 mod bvh;
 mod colliders;
@@ -39,6 +40,8 @@ mod threads;
 mod capi;
 
 pub use bvh::MAX_TRIANGLES;
+pub use classic::SplittingRules;
+pub use colliders::LeafCollider;
 pub use colliders::{RayCollider, RayHit, RayMode, Report, TreeCollider, Volume, VolumeCache, VolumeCollider};
 pub use error::{Error, Result};
 pub use geometry::{Aabb, Capsule, MAX_COORDINATE, Obb, Plane, Ray, Shape, Sphere};
@@ -46,7 +49,7 @@ pub use glam;
 pub use memory::List;
 pub use mesh::{Coordinate, Mesh, Vertex, VertexIndex};
 pub use model::{AsBody, Flaws, MaterialFilter, NO_NEIGHBOUR, Surface};
-pub use model::{Body, BuildOptions, Model, SplittingRules};
+pub use model::{Body, BuildOptions, Model};
 pub use simd::SimdLevel;
 pub use surface::{Contact, ContactCollider, FlatNode, FlatTree, Foothold, SurfaceOptions, Walk, WalkEnd, WorldMesh};
 pub use surface::{DistanceCollider, Nearest, SweepCollider, SweepHit, SweepMode};

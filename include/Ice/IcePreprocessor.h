@@ -12,18 +12,21 @@
 #endif
 
 // OPCODE_MAY_ALIAS marks a type through which memory of another type is read, such as a matrix row as a Point.
-// OPCODE_COLD keeps a rare path out of its callers.
+// OPCODE_COLD keeps a rare path out of its callers, and OPCODE_NOINLINE one that must still be fast.
 #if defined(__GNUC__) || defined(__clang__)
 #define OPCODE_MAY_ALIAS __attribute__((may_alias))
 #define OPCODE_COLD __attribute__((cold, noinline))
+#define OPCODE_NOINLINE __attribute__((noinline))
 #define OPCODE_NORETURN __attribute__((noreturn))
 #elif defined(_MSC_VER)
 #define OPCODE_MAY_ALIAS
 #define OPCODE_COLD __declspec(noinline)
+#define OPCODE_NOINLINE __declspec(noinline)
 #define OPCODE_NORETURN __declspec(noreturn)
 #else
 #define OPCODE_MAY_ALIAS
 #define OPCODE_COLD
+#define OPCODE_NOINLINE
 #define OPCODE_NORETURN
 #endif
 

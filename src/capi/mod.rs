@@ -8,6 +8,7 @@
 mod abort;
 mod allocator;
 mod box_pruning;
+mod classic_tree;
 mod collider;
 mod contacts;
 mod distance;
@@ -24,6 +25,8 @@ mod ray_collider;
 mod shape;
 mod shapes;
 mod simd;
+mod source_builder;
+mod source_tree;
 mod status;
 mod surface_queries;
 mod sweep;

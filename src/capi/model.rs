@@ -59,6 +59,10 @@ pub struct opc_create {
     /// May be null.
     pub progress: opc_progress_callback,
     pub progress_user_data: *mut c_void,
+    /// The most triangles in a leaf of the classic and source trees: 1, or up to 16 as in OPCODE's HybridModel.
+    pub leaf_limit: u32,
+    /// The source tree's lists are of `uint16_t`, which limits it to 65536 triangles.
+    pub short_lists: bool,
     pub reserved: [usize; 6],
 }
 
@@ -81,6 +85,18 @@ impl opc_model {
     #[inline(always)]
     pub(super) fn surface(&self) -> Option<&Surface> {
         self.world.as_ref().map(|world| &world.surface)
+    }
+
+    /// A description that every read refuses.
+    pub(super) fn absent_mesh(model: &Model) -> opc_mesh {
+        opc_mesh { triangle_count: model.triangle_count() as u32, ..opc_mesh::from_native(&Mesh::EMPTY) }
+    }
+
+    fn point_at(&mut self, mesh: &opc_mesh) {
+        self.source = *mesh;
+        if self.model.packed_mesh().is_none() {
+            self.queried = *mesh;
+        }
     }
 
     /// The triangles for a query whose collider may name its own.
@@ -110,6 +126,8 @@ pub extern "C" fn opc_create_init(create: Option<&mut opc_create>, mesh: Option<
             threads: ptr::null(),
             progress: None,
             progress_user_data: ptr::null_mut(),
+            leaf_limit: 1,
+            short_lists: false,
             reserved: [0; 6],
         };
     }
@@ -131,6 +149,8 @@ pub unsafe extern "C" fn opc_model_build(
             let progress = |done: f32| callback.is_none_or(|callback| unsafe { callback(done, user_data.get()) });
             let mut options = BuildOptions::default()
                 .rules(SplittingRules(settings.rules))
+                .leaf_limit(settings.leaf_limit)
+                .short_lists(settings.short_lists)
                 .no_leaf(settings.no_leaf)
                 .quantized(settings.quantized)
                 .keep_original(settings.keep_original)
@@ -174,12 +194,21 @@ pub extern "C" fn opc_model_set_mesh(model: Option<&mut opc_model>, mesh: Option
         if expected != found {
             return Err(Error::WrongCount { what: "triangles", expected, found });
         }
-        model.source = model.world.as_mut().map_or(Ok(*mesh), |world| world.set_mesh(mesh))?;
-        if model.model.packed_mesh().is_none() {
-            model.queried = model.source;
-        }
+        let mesh = model.world.as_mut().map_or(Ok(*mesh), |world| world.set_mesh(mesh))?;
+        model.point_at(&mesh);
         Ok(())
     })
+}
+
+/// Makes a model forget where its mesh is, before the arrays or the callback go. Queries that name no mesh of their own
+/// are then refused, unless the model is packed. So is a refit, until `opc_model_set_mesh`. Null does nothing, and so
+/// does a world mesh that owns a copy.
+#[unsafe(no_mangle)]
+pub extern "C" fn opc_model_forget_mesh(model: Option<&mut opc_model>) {
+    if let Some(model) = model {
+        let absent = opc_model::absent_mesh(&model.model);
+        model.point_at(&model.world.as_ref().map_or(absent, |world| world.mesh_or(&absent)));
+    }
 }
 
 /// Fits the tree to the mesh's present vertices. No query may be running on the model.
@@ -215,7 +244,7 @@ pub extern "C" fn opc_model_get_triangle_count(model: Option<&opc_model>) -> u32
     model.map_or(0, |model| model.model.triangle_count() as u32)
 }
 
-/// The memory that the model holds, or 0 for null.
+/// The memory that the model holds, less its classic and source trees, or 0 for null.
 #[unsafe(no_mangle)]
 pub extern "C" fn opc_model_get_used_bytes(model: Option<&opc_model>) -> usize {
     let world = model.and_then(|model| model.world.as_deref()).map_or(0, World::used_bytes);

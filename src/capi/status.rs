@@ -1,7 +1,7 @@
 //! Status codes, their messages, and the guard that every fallible function runs in.
 
 use std::cell::Cell;
-use std::ffi::c_char;
+use std::ffi::{CStr, c_char};
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -41,6 +41,15 @@ thread_local! {
 #[unsafe(no_mangle)]
 pub extern "C" fn opc_last_error() -> *const c_char {
     MESSAGE.with(|message| message.as_ptr().cast())
+}
+
+/// Copies `message` for `opc_last_error` to return, so that a wrapper can explain its own refusals. Null does nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn opc_set_last_error(message: *const c_char) {
+    if !message.is_null() {
+        // SAFETY: the caller passes a string that ends in a zero.
+        remember(&unsafe { CStr::from_ptr(message) }.to_str().unwrap_or("the message is not UTF-8"));
+    }
 }
 
 /// Runs the body of an exported function, and turns its error or panic into a status and a message.

@@ -5,6 +5,7 @@ mod pair;
 mod ray;
 mod report;
 mod slabs;
+mod source_tree;
 mod volume;
 mod volume_search;
 
@@ -14,4 +15,5 @@ pub use ray::{RayCollider, RayHit, RayMode};
 pub(crate) use report::Quota;
 pub use report::Report;
 pub(crate) use slabs::Slabs;
+pub use source_tree::LeafCollider;
 pub use volume::{Volume, VolumeCollider};

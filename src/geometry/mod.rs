@@ -7,6 +7,7 @@
 mod aabb;
 mod batch;
 mod box_penetration;
+mod box_segment;
 mod box_sweep;
 mod box_triangle;
 mod nearest;
@@ -23,6 +24,7 @@ mod triangle_triangle;
 pub use aabb::Aabb;
 pub(crate) use batch::{Batch, Boxes, Triangle, each_part};
 pub(crate) use box_penetration::{BoxAxis, PARALLEL_SINE_SQUARED, PREFERENCE, Penetration, box_penetration};
+pub(crate) use box_segment::{box_near_segment, ray_meets_box};
 pub(crate) use box_sweep::Passage;
 pub(crate) use nearest::{PointPair, nearest_of_triangles, nearest_to_origin, nearest_to_segment};
 pub(crate) use pose::Pose;

@@ -1,6 +1,7 @@
 //! A built mesh.
 
 mod body;
+mod classic_trees;
 mod materials;
 mod options;
 mod surface;
@@ -8,7 +9,7 @@ mod surface;
 pub(crate) use body::Triangles;
 pub use body::{AsBody, Body};
 pub use materials::MaterialFilter;
-pub use options::{BuildOptions, SplittingRules};
+pub use options::BuildOptions;
 pub(crate) use surface::Welded;
 pub use surface::{Flaws, NO_NEIGHBOUR, Surface};
 
@@ -28,6 +29,7 @@ pub struct Model {
     kind: options::Kind,
     /// A packed model's copy of each triangle's corners, and one more point so that all can be loaded whole.
     corners: List<Vec3>,
+    classic: classic_trees::ClassicTrees,
 }
 
 impl Model {
@@ -41,10 +43,11 @@ impl Model {
         Error::unless_within("triangles", mesh.triangle_count(), MAX_TRIANGLES)?;
         let reader = Reader::new(mesh)?;
         reader.check_indices()?;
+        let classic = classic_trees::ClassicTrees::new(mesh, &options.kind)?;
         let packing = if options.kind.quantized { Packing::Memory } else { Packing::Speed };
         let bvh = Bvh::build(reader, &Plan { packing, threads: options.threads, progress: options.progress })?;
         let corners = List::filled(if options.packed { 3 * mesh.triangle_count() + 1 } else { 0 }, Vec3::ZERO)?;
-        let mut model = Self { bvh, kind: options.kind, corners };
+        let mut model = Self { bvh, kind: options.kind, corners, classic };
         model.copy_corners(reader)?;
         Ok(model)
     }
@@ -52,11 +55,12 @@ impl Model {
     /// Fits the tree to the mesh's present vertices, which is many times faster than building it again.
     ///
     /// Answers stay right however far the vertices move, but queries slow down if neighbours part. The mesh must have
-    /// as many triangles as before.
+    /// as many triangles as before. The classic and source trees, if they exist, are refitted where they are.
     pub fn refit(&mut self, mesh: &Mesh) -> Result<()> {
         let reader = self.same_size(mesh)?;
         self.bvh.refit(reader, None)?;
-        self.copy_corners(reader)
+        self.copy_corners(reader)?;
+        self.classic.refit(mesh)
     }
 
     /// Checks that every triangle of the mesh is inside its boxes, and names one that is not. This finds a missed refit.
@@ -98,7 +102,7 @@ impl Model {
         *self.bvh.bounds()
     }
 
-    /// The memory that the model holds.
+    /// The memory that the model holds, less its classic and source trees, which count their own.
     pub fn used_bytes(&self) -> usize {
         size_of::<Self>() + self.bvh.used_bytes() + self.corners.used_bytes()
     }
@@ -115,7 +119,8 @@ impl Model {
 
     /// An independent copy.
     pub fn try_clone(&self) -> Result<Self> {
-        Ok(Self { bvh: self.bvh.try_clone()?, kind: self.kind, corners: List::from_slice(&self.corners)? })
+        let (corners, classic) = (List::from_slice(&self.corners)?, self.classic.try_clone()?);
+        Ok(Self { bvh: self.bvh.try_clone()?, kind: self.kind, corners, classic })
     }
 
     #[inline(always)]

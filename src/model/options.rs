@@ -1,46 +1,7 @@
 //! How a model is built: OPCODE's `OPCODECREATE`, less the mesh.
 
-use std::ops::BitOr;
-
 use crate::Threads;
-
-/// How OPCODE's source tree splits its nodes. The tree that queries use is always built by surface area.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct SplittingRules(pub u32);
-
-impl SplittingRules {
-    /// Along the box's longest axis.
-    pub const LARGEST_AXIS: Self = Self(1);
-    /// Along the axis on which the primitives' centres vary most.
-    pub const SPLATTER_POINTS: Self = Self(2);
-    /// Along the longest axis that separates anything.
-    pub const BEST_AXIS: Self = Self(4);
-    /// Along the axis that gives the most even halves.
-    pub const BALANCED: Self = Self(8);
-    /// In the middle of the list, whatever the positions.
-    pub const FIFTY: Self = Self(16);
-    /// At the mean of the primitives, and not at the centre of their box.
-    pub const GEOM_CENTER: Self = Self(32);
-
-    /// Whether all of `rules` are among these.
-    pub fn contains(self, rules: Self) -> bool {
-        self.0 & rules.0 == rules.0
-    }
-}
-
-impl Default for SplittingRules {
-    fn default() -> Self {
-        Self::SPLATTER_POINTS | Self::GEOM_CENTER
-    }
-}
-
-impl BitOr for SplittingRules {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
+use crate::classic::{SourceOptions, SplittingRules};
 
 /// The choices that a model remembers.
 #[derive(Clone, Copy, Debug)]
@@ -48,7 +9,7 @@ pub(super) struct Kind {
     pub no_leaf: bool,
     pub quantized: bool,
     pub keep_original: bool,
-    pub rules: SplittingRules,
+    pub source: SourceOptions,
 }
 
 /// How to build a [`Model`](crate::Model). The defaults are OPCODE's. None of the options changes what touches what.
@@ -63,7 +24,7 @@ pub struct BuildOptions<'a> {
 
 impl Default for BuildOptions<'_> {
     fn default() -> Self {
-        let kind = Kind { no_leaf: true, quantized: true, keep_original: false, rules: SplittingRules::default() };
+        let kind = Kind { no_leaf: true, quantized: true, keep_original: false, source: SourceOptions::default() };
         Self { kind, packed: false, threads: None, progress: None }
     }
 }
@@ -89,7 +50,21 @@ impl<'a> BuildOptions<'a> {
 
     /// How the source tree splits its nodes.
     pub fn rules(mut self, rules: SplittingRules) -> Self {
-        self.kind.rules = rules;
+        self.kind.source.rules = rules;
+        self
+    }
+
+    /// The most triangles in a leaf of the classic and source trees: 1 by default, or up to 16 as in OPCODE's
+    /// `HybridModel`. See [`ClassicTree::leaf_triangles`](crate::classic::ClassicTree::leaf_triangles).
+    pub fn leaf_limit(mut self, limit: u32) -> Self {
+        self.kind.source.leaf_limit = limit;
+        self
+    }
+
+    /// Whether the source tree that is kept has 16-bit lists for C.
+    #[cfg(feature = "capi")]
+    pub(crate) fn short_lists(mut self, on: bool) -> Self {
+        self.kind.source.short_lists = on;
         self
     }
 
