@@ -46,13 +46,16 @@ public:
         mNative.rules = NativeRules(builder.Rules());
         mNative.short_lists = sizeof(dTriIndex) == 2;
         mNative.user_data = this;
-        mNative.compute_box = [](opc_primitives* node, void* self) {
-            BuilderReading& reading = *static_cast<BuilderReading*>(self);
-            AABB& box = reinterpret_cast<AABB&>(node->aabb);
-            const auto compute = [&](AABBTreeBuilder& b) { return !b.ComputeGlobalBox(List(node), node->count, box); };
+        mNative.compute_box = [](opc_primitives* node, void* self) -> bool {
+            bool& has_no_box = static_cast<BuilderReading*>(self)->mHasNoBox;
+            AABB box;
+            box.SetEmpty();
             // A builder that writes a box and returns false is heeded, as OPCODE ignores the result.
-            return Ask(self, &reading.mHasNoBox, [&](AABBTreeBuilder& b) { return compute(b) && !box.IsValid(); }) &&
-                   !reading.mHasNoBox;
+            const bool answered = Ask(self, &has_no_box, [&](AABBTreeBuilder& b) {
+                return !b.ComputeGlobalBox(List(node), node->count, box) && !box.IsValid();
+            });
+            memcpy(&node->aabb, AsC(&box), sizeof box);
+            return answered && !has_no_box;
         };
         mNative.get_center = [](uint32_t index, opc_point* center, void* self) {
             return Ask(self, reinterpret_cast<Point*>(center),
