@@ -70,7 +70,6 @@ void expect_same(const std::string& title, const Figures& stock, const Figures& 
             printf("%s, query %zu, column %d: %g on stock ODE, %g on ours\n", title.c_str(), row,
                    int(apart.first - expected), *apart.first, *apart.second);
     }
-    if (differing) printf("DIFF %s %zu of %zu\n", title.c_str(), differing, rows);
     // A triangle that only grazes is in or out by rounding.
     if (!CHECK(differing <= rows / 100 && touching >= rows / 10))
         printf("%s: of %zu queries, %zu touch and %zu differ\n", title.c_str(), rows, touching, differing);

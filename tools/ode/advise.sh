@@ -15,6 +15,6 @@ ODE is built on this library, in $folder. To build a program with it:
     c++ game.cpp \$($folder/bin/ode-config --cflags --libs) -Wl,-rpath,$folder/lib
 For pkg-config and for CMake's find_package(ODE):
     export PKG_CONFIG_PATH=$folder/lib/pkgconfig CMAKE_PREFIX_PATH=$folder
-To install it:
-    make ode ODE_OPTIONS=-DCMAKE_INSTALL_PREFIX=/usr/local && sudo cmake --install $folder/build
+To install it, run \`make ode\` again with -DCMAKE_INSTALL_PREFIX=/usr/local among the ODE_OPTIONS, and then:
+    sudo cmake --install $folder/build
 ADVICE

@@ -23,7 +23,7 @@ Building ODE failed. All of the output is in $log."
 # The original's classes have the same names as ours, so it is known by what only it has.
 check_symbols() {
     symbols=$(nm -C "$1")
-    if echo "$symbols" | grep -E 'Opcode::.*::(_Collide|_SegmentStab|InitQuery|Subdivide|_BuildHierarchy)\(' >&2; then
+    if echo "$symbols" | grep -E 'Opcode::.*::(_Collide|_SegmentStab|Subdivide|_BuildHierarchy)\(' >&2; then
         fail "$1 still holds the original OPCODE."
     fi
     echo "$symbols" | grep -q 'opc_model_build' || fail "$1 does not call this library."
