@@ -144,42 +144,6 @@ typedef struct opc_point {
     float z;
 } opc_point;
 
-// A box along the axes, by its corners.
-typedef struct opc_bounds {
-    struct opc_point min;
-    struct opc_point max;
-} opc_bounds;
-
-// A box along the axes, by its middle and its half sizes.
-typedef struct opc_aabb {
-    struct opc_point center;
-    struct opc_point extents;
-} opc_aabb;
-
-// The caller's boxes, in one of two forms. The pointer of the other form must be null. This layout will never change.
-//
-// A box may be infinite. An inverted one, or one with a NaN, is refused.
-typedef struct opc_box_array {
-    // `count` boxes.
-    const struct opc_bounds *bounds;
-    // `count` pointers to boxes, as OPCODE takes them.
-    const struct opc_aabb *const *pointers;
-    size_t count;
-} opc_box_array;
-
-// Two triangles or objects that touch.
-typedef struct opc_pair {
-    uint32_t id0;
-    uint32_t id1;
-} opc_pair;
-
-// A growable list of pairs. See `opc_id_list`.
-typedef struct opc_pair_list {
-    struct opc_pair *data;
-    size_t count;
-    size_t capacity;
-} opc_pair_list;
-
 // Writes a triangle's three corners and returns true, or returns false to cancel the call that asked.
 //
 // It is only called on the thread that made that call, and must not throw.
@@ -293,6 +257,116 @@ typedef struct opc_collider {
     uint32_t reserved[6];
 } opc_collider;
 
+// Where a ray meets a triangle: OPCODE's CollisionFace. The point is `(1 - u - v) a + u b + v c` of its corners.
+typedef struct opc_hit {
+    uint32_t triangle;
+    // How far along the ray, in units of its direction.
+    float distance;
+    float u;
+    float v;
+} opc_hit;
+
+// A growable list of hits. See `opc_id_list`.
+typedef struct opc_hit_list {
+    struct opc_hit *data;
+    size_t count;
+    size_t capacity;
+} opc_hit_list;
+
+// Is shown a hit, and returns true, or false to cancel the query. It must not throw.
+typedef bool (*opc_hit_callback)(const struct opc_hit *hit, void *user_data);
+
+// The settings of ray queries, and the results of the last one. It owns nothing.
+typedef struct opc_ray_collider {
+    struct opc_collider base;
+    bool closest_hit;
+    bool culling;
+    float max_dist;
+    struct opc_hit_list *destination;
+    opc_hit_callback hit_callback;
+    void *user_data;
+    size_t reserved[4];
+} opc_ray_collider;
+
+// The points `origin + t * direction` for t of 0 or more. Distances are values of t.
+typedef struct opc_ray {
+    struct opc_point origin;
+    struct opc_point direction;
+} opc_ray;
+
+// A rotation and a translation, for row vectors: rows 0 to 2 are the axes, and row 3 is the position.
+//
+// In memory that is also an OpenGL matrix. The last column is ignored. A null pointer to one is the identity.
+typedef struct opc_matrix {
+    float m[4][4];
+} opc_matrix;
+
+// A solid ball.
+typedef struct opc_sphere {
+    struct opc_point center;
+    float radius;
+} opc_sphere;
+
+// A growable list of 32-bit numbers.
+//
+// Every list in this header is all zero when empty, may be moved with `memcpy`, and is grown and freed only by
+// `opc_` functions. The caller may change its elements, and set `count` to anything up to `capacity`.
+typedef struct opc_id_list {
+    uint32_t *data;
+    size_t count;
+    size_t capacity;
+} opc_id_list;
+
+// A box along the axes, by its middle and its half sizes.
+typedef struct opc_aabb {
+    struct opc_point center;
+    struct opc_point extents;
+} opc_aabb;
+
+// A box in any attitude, by its middle, its half sizes and its unit axes.
+typedef struct opc_obb {
+    struct opc_point center;
+    struct opc_point extents;
+    struct opc_point axes[3];
+} opc_obb;
+
+// The points within `radius` of a segment: OPCODE's LSS.
+typedef struct opc_capsule {
+    struct opc_point start;
+    struct opc_point end;
+    float radius;
+} opc_capsule;
+
+// A box along the axes, by its corners.
+typedef struct opc_bounds {
+    struct opc_point min;
+    struct opc_point max;
+} opc_bounds;
+
+// The caller's boxes, in one of two forms. The pointer of the other form must be null. This layout will never change.
+//
+// A box may be infinite. An inverted one, or one with a NaN, is refused.
+typedef struct opc_box_array {
+    // `count` boxes.
+    const struct opc_bounds *bounds;
+    // `count` pointers to boxes, as OPCODE takes them.
+    const struct opc_aabb *const *pointers;
+    size_t count;
+} opc_box_array;
+
+// Two triangles or objects that touch.
+typedef struct opc_pair {
+    uint32_t id0;
+    uint32_t id1;
+} opc_pair;
+
+// A growable list of pairs. See `opc_id_list`.
+typedef struct opc_pair_list {
+    struct opc_pair *data;
+    size_t count;
+    size_t capacity;
+} opc_pair_list;
+
 // A place where a shape, or another mesh, presses into a mesh. It is in world space.
 typedef struct opc_contact {
     // On the mesh. The matching point of the other is `point - normal * depth`.
@@ -331,26 +405,6 @@ typedef struct opc_contact_collider {
     size_t reserved[4];
 } opc_contact_collider;
 
-// A solid ball.
-typedef struct opc_sphere {
-    struct opc_point center;
-    float radius;
-} opc_sphere;
-
-// The points within `radius` of a segment: OPCODE's LSS.
-typedef struct opc_capsule {
-    struct opc_point start;
-    struct opc_point end;
-    float radius;
-} opc_capsule;
-
-// A box in any attitude, by its middle, its half sizes and its unit axes.
-typedef struct opc_obb {
-    struct opc_point center;
-    struct opc_point extents;
-    struct opc_point axes[3];
-} opc_obb;
-
 // What an `opc_shape` holds.
 typedef union opc_solid {
     struct opc_sphere sphere;
@@ -364,13 +418,6 @@ typedef struct opc_shape {
     uint32_t kind;
     union opc_solid solid;
 } opc_shape;
-
-// A rotation and a translation, for row vectors: rows 0 to 2 are the axes, and row 3 is the position.
-//
-// In memory that is also an OpenGL matrix. The last column is ignored. A null pointer to one is the identity.
-typedef struct opc_matrix {
-    float m[4][4];
-} opc_matrix;
 
 // The settings of distance queries, and the results of the last one. It owns nothing.
 typedef struct opc_distance_collider {
@@ -478,12 +525,6 @@ typedef struct opc_plane {
     float offset;
 } opc_plane;
 
-// The points `origin + t * direction` for t of 0 or more. Distances are values of t.
-typedef struct opc_ray {
-    struct opc_point origin;
-    struct opc_point direction;
-} opc_ray;
-
 // As `opc_object_callback`, with the distance to the object's box. Objects come roughly from near to far.
 //
 // Returns the farthest distance that is still of interest, or a negative number to stop. The range never grows, so
@@ -507,16 +548,6 @@ typedef struct opc_flat_node_list {
     size_t count;
     size_t capacity;
 } opc_flat_node_list;
-
-// A growable list of 32-bit numbers.
-//
-// Every list in this header is all zero when empty, may be moved with `memcpy`, and is grown and freed only by
-// `opc_` functions. The caller may change its elements, and set `count` to anything up to `capacity`.
-typedef struct opc_id_list {
-    uint32_t *data;
-    size_t count;
-    size_t capacity;
-} opc_id_list;
 
 // A binary tree with the shape of a model's own, for engines that walk it or upload it. It is all zero when empty.
 typedef struct opc_flat_tree {
@@ -555,37 +586,6 @@ typedef struct opc_create {
     bool short_lists;
     size_t reserved[6];
 } opc_create;
-
-// Where a ray meets a triangle: OPCODE's CollisionFace. The point is `(1 - u - v) a + u b + v c` of its corners.
-typedef struct opc_hit {
-    uint32_t triangle;
-    // How far along the ray, in units of its direction.
-    float distance;
-    float u;
-    float v;
-} opc_hit;
-
-// A growable list of hits. See `opc_id_list`.
-typedef struct opc_hit_list {
-    struct opc_hit *data;
-    size_t count;
-    size_t capacity;
-} opc_hit_list;
-
-// Is shown a hit, and returns true, or false to cancel the query. It must not throw.
-typedef bool (*opc_hit_callback)(const struct opc_hit *hit, void *user_data);
-
-// The settings of ray queries, and the results of the last one. It owns nothing.
-typedef struct opc_ray_collider {
-    struct opc_collider base;
-    bool closest_hit;
-    bool culling;
-    float max_dist;
-    struct opc_hit_list *destination;
-    opc_hit_callback hit_callback;
-    void *user_data;
-    size_t reserved[4];
-} opc_ray_collider;
 
 // An instruction set: one of the `OPC_SIMD_` values. All give the same answers, in the same order.
 typedef uint32_t opc_simd_level;
@@ -857,6 +857,76 @@ opc_abort_handler opc_get_abort_handler(void);
 // It may be called at any time: each block goes back to the allocator that it came from. The functions are called
 // from whichever threads use the library, and must not throw.
 opc_status opc_set_allocator(opc_allocate_callback allocate, opc_release_callback release, void *user_data);
+
+// Casts `count` rays, faster than one at a time, and writes one hit for each: any with first contact, and otherwise
+// the nearest. A ray that hits nothing gets the triangle `OPC_INVALID_ID`.
+//
+// In every batch, `world` and `threads` may be null, and threads change no result. A mesh with a callback is read on
+// the caller's thread alone. The collider gets the totals, and its destination, callback and temporal coherence are not
+// used. If one query is refused, so is the batch, and the message gives its number.
+opc_status opc_ray_cast_batch(struct opc_ray_collider *collider,
+                              const struct opc_ray *rays,
+                              size_t count,
+                              const struct opc_model *model,
+                              const struct opc_matrix *world,
+                              const struct opc_threads *threads,
+                              struct opc_hit *hits);
+
+// Casts `count` rays, and replaces the contents of `hits` with all that the collider's settings ask for.
+//
+// `ends` has `count` entries. The hits of ray i are those from `ends[i - 1]`, or 0 for the first, up to `ends[i]`. The
+// cap on results is for each ray. See also `opc_ray_cast_batch`.
+opc_status opc_ray_collide_batch(struct opc_ray_collider *collider,
+                                 const struct opc_ray *rays,
+                                 size_t count,
+                                 const struct opc_model *model,
+                                 const struct opc_matrix *world,
+                                 const struct opc_threads *threads,
+                                 struct opc_hit_list *hits,
+                                 size_t *ends);
+
+// Replaces the contents of `touched` with the triangles that each of `count` spheres in world space touches.
+//
+// `ends` has `count` entries. The triangles of sphere i are those from `ends[i - 1]`, or 0 for the first, up to
+// `ends[i]`. The cap on results is for each sphere. See also `opc_ray_cast_batch`.
+opc_status opc_sphere_collide_batch(struct opc_collider *collider,
+                                    const struct opc_sphere *spheres,
+                                    size_t count,
+                                    const struct opc_model *model,
+                                    const struct opc_matrix *world,
+                                    const struct opc_threads *threads,
+                                    struct opc_id_list *touched,
+                                    size_t *ends);
+
+// As `opc_sphere_collide_batch`, for boxes.
+opc_status opc_aabb_collide_batch(struct opc_collider *collider,
+                                  const struct opc_aabb *boxes,
+                                  size_t count,
+                                  const struct opc_model *model,
+                                  const struct opc_matrix *world,
+                                  const struct opc_threads *threads,
+                                  struct opc_id_list *touched,
+                                  size_t *ends);
+
+// As `opc_sphere_collide_batch`, for boxes.
+opc_status opc_obb_collide_batch(struct opc_collider *collider,
+                                 const struct opc_obb *boxes,
+                                 size_t count,
+                                 const struct opc_model *model,
+                                 const struct opc_matrix *world,
+                                 const struct opc_threads *threads,
+                                 struct opc_id_list *touched,
+                                 size_t *ends);
+
+// As `opc_sphere_collide_batch`, for capsules.
+opc_status opc_capsule_collide_batch(struct opc_collider *collider,
+                                     const struct opc_capsule *capsules,
+                                     size_t count,
+                                     const struct opc_model *model,
+                                     const struct opc_matrix *world,
+                                     const struct opc_threads *threads,
+                                     struct opc_id_list *touched,
+                                     size_t *ends);
 
 // Appends the indices of each two boxes that overlap or touch, once. On failure the list is unchanged.
 //

@@ -25,6 +25,15 @@ pub enum Error {
         /// What is wrong with it.
         why: &'static str,
     },
+    /// One query of a batch cannot be used.
+    InBatch {
+        /// Its position in the batch.
+        index: u32,
+        /// The part of it that is at fault.
+        what: &'static str,
+        /// What is wrong with that.
+        why: &'static str,
+    },
     /// A triangle names a vertex that the mesh does not have.
     IndexOutOfRange {
         /// The triangle's number.
@@ -76,6 +85,17 @@ impl Error {
         Self::Invalid { what, why }
     }
 
+    /// The same error, as that of one query of a batch.
+    #[cold]
+    pub(crate) fn in_batch(self, index: usize) -> Self {
+        if let Self::Invalid { what, why } = self { Self::InBatch { index: index as u32, what, why } } else { self }
+    }
+
+    /// Succeeds if there are as many of something as expected.
+    pub(crate) fn unless_count(what: &'static str, expected: usize, found: usize) -> Result<()> {
+        if expected == found { Ok(()) } else { Err(Self::WrongCount { what, expected, found }) }
+    }
+
     /// Succeeds if `count` is within `limit`.
     pub(crate) fn unless_within(what: &'static str, count: usize, limit: usize) -> Result<()> {
         if count <= limit { Ok(()) } else { Err(Self::TooMany { what, count, limit }) }
@@ -87,6 +107,7 @@ impl fmt::Display for Error {
         match *self {
             Self::Invalid { what, why } => write!(f, "{what} {why}"),
             Self::InvalidElement { what, index, why } => write!(f, "{what} {index} {why}"),
+            Self::InBatch { index, what, why } => write!(f, "query {index} of the batch: {what} {why}"),
             Self::IndexOutOfRange { triangle, index, vertex_count } => {
                 write!(f, "triangle {triangle} names vertex {index}, but the mesh has {vertex_count} vertices")
             }

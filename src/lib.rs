@@ -42,7 +42,9 @@ mod capi;
 pub use bvh::MAX_TRIANGLES;
 pub use classic::SplittingRules;
 pub use colliders::LeafCollider;
-pub use colliders::{RayCollider, RayHit, RayMode, Report, TreeCollider, Volume, VolumeCache, VolumeCollider};
+pub use colliders::{
+    MAX_BATCH, RayCollider, RayHit, RayMode, Report, TreeCollider, Volume, VolumeCache, VolumeCollider,
+};
 pub use error::{Error, Result};
 pub use geometry::{Aabb, Capsule, MAX_COORDINATE, Obb, Plane, Ray, Shape, Sphere};
 pub use glam;

@@ -1,6 +1,6 @@
 //! A node whose boxes are floats. It is the quickest to test, and is used for branches unless memory comes first.
 
-use super::node::{Extent, Face, Node, REACH, Ruler, Stored};
+use super::node::{Extent, Node, REACH, Ruler, Stored};
 use crate::geometry::Boxes;
 use crate::simd::*;
 
@@ -16,22 +16,21 @@ const _: () = assert!(size_of::<FloatNode>() == 224);
 
 impl FloatNode {
     #[inline(always)]
-    fn faces<S: Simd>(&self, simd: S, which: [Face; 3]) -> V3<f32x8<S>> {
-        V3 {
-            x: f32x8::load_array_ref(simd, which[0].of(&self.faces[0])),
-            y: f32x8::load_array_ref(simd, which[1].of(&self.faces[1])),
-            z: f32x8::load_array_ref(simd, which[2].of(&self.faces[2])),
-        }
+    fn faces<S: Simd>(&self, simd: S, side: usize) -> V3<f32x8<S>> {
+        let [x, y, z] = &self.faces;
+        V3 { x: x[side].simd_into(simd), y: y[side].simd_into(simd), z: z[side].simd_into(simd) }
     }
 
     #[inline(always)]
     pub(super) fn boxes<S: Simd>(&self, simd: S) -> Boxes<S> {
-        Boxes { min: self.faces(simd, [Face::Lower; 3]), max: self.faces(simd, [Face::Upper; 3]) }
+        Boxes { min: self.faces(simd, 0), max: self.faces(simd, 1) }
     }
 
+    /// Both factors are negated, so that the faces can be subtracted straight from memory.
     #[inline(always)]
-    pub(super) fn distances<S: Simd>(&self, simd: S, ruler: &Ruler, faces: [Face; 3]) -> V3<f32x8<S>> {
-        (self.faces(simd, faces) - V3::splat(simd, ruler.origin)) * V3::splat(simd, ruler.inverse)
+    pub(super) fn distances<S: Simd>(&self, simd: S, ruler: &Ruler) -> [V3<f32x8<S>>; 2] {
+        let (origin, factor) = (V3::splat(simd, ruler.origin), V3::splat(simd, ruler.negated_inverse));
+        [(origin - self.faces(simd, 0)) * factor, (origin - self.faces(simd, 1)) * factor]
     }
 }
 

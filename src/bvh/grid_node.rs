@@ -2,7 +2,7 @@
 
 use glam::{Vec3A, Vec4};
 
-use super::node::{Extent, Face, Node, Ruler, Stored};
+use super::node::{Extent, Node, Ruler, Stored};
 use crate::geometry::Boxes;
 use crate::simd::*;
 
@@ -48,11 +48,12 @@ impl GridNode {
     }
 
     #[inline(always)]
-    fn faces<S: Simd>(&self, simd: S, which: [Face; 3]) -> V3<f32x8<S>> {
+    fn faces<S: Simd>(&self, simd: S, side: usize) -> V3<f32x8<S>> {
+        let [x, y, z] = &self.faces;
         V3 {
-            x: floats_from_bytes(simd, which[0].of(&self.faces[0])),
-            y: floats_from_bytes(simd, which[1].of(&self.faces[1])),
-            z: floats_from_bytes(simd, which[2].of(&self.faces[2])),
+            x: floats_from_bytes(simd, &x[side]),
+            y: floats_from_bytes(simd, &y[side]),
+            z: floats_from_bytes(simd, &z[side]),
         }
     }
 
@@ -60,16 +61,17 @@ impl GridNode {
     pub(super) fn boxes<S: Simd>(&self, simd: S) -> Boxes<S> {
         let (origin, steps) = (V3::splat(simd, self.origin), self.steps(simd));
         Boxes {
-            min: self.faces(simd, [Face::Lower; 3]).exact_mul_add(steps, origin),
-            max: self.faces(simd, [Face::Upper; 3]).exact_mul_add(steps, origin),
+            min: self.faces(simd, 0).exact_mul_add(steps, origin),
+            max: self.faces(simd, 1).exact_mul_add(steps, origin),
         }
     }
 
     #[inline(always)]
-    pub(super) fn distances<S: Simd>(&self, simd: S, ruler: &Ruler, faces: [Face; 3]) -> V3<f32x8<S>> {
+    pub(super) fn distances<S: Simd>(&self, simd: S, ruler: &Ruler) -> [V3<f32x8<S>>; 2] {
         let per_step = self.steps(simd) * V3::splat(simd, ruler.short_inverse);
-        let at_origin = (V3::splat(simd, self.origin) - V3::splat(simd, ruler.origin)) * V3::splat(simd, ruler.inverse);
-        self.faces(simd, faces).exact_mul_add(per_step, at_origin)
+        let start =
+            (V3::splat(simd, ruler.origin) - V3::splat(simd, self.origin)) * V3::splat(simd, ruler.negated_inverse);
+        [self.faces(simd, 0).exact_mul_add(per_step, start), self.faces(simd, 1).exact_mul_add(per_step, start)]
     }
 
     /// Starts to load one of `nodes`, which spans two cache lines.

@@ -45,27 +45,10 @@ pub(super) const ABSENT: u32 = 1 << 31;
 /// Boxes are cut off here, so that their arithmetic cannot overflow. No query is as far out.
 pub(super) const REACH: f32 = 2.0 * MAX_COORDINATE;
 
-/// The lower or the upper face of a box.
-#[derive(Clone, Copy)]
-#[repr(usize)]
-pub(crate) enum Face {
-    Lower = 0,
-    // The number of lanes, so that a face is an offset into the two faces of an axis.
-    Upper = WIDTH,
-}
-
-impl Face {
-    /// This face of each box, out of the lower ones and the upper ones.
-    #[inline(always)]
-    pub(super) fn of<T>(self, faces: &[[T; WIDTH]; 2]) -> &[T; WIDTH] {
-        faces.as_flattened()[self as usize..].first_chunk().expect("both faces have all their lanes")
-    }
-}
-
 /// Measures how far a ray goes to reach a face, along each axis.
 pub(crate) struct Ruler {
     pub(super) origin: Vec3A,
-    pub(super) inverse: Vec3A,
+    pub(super) negated_inverse: Vec3A,
     pub(super) short_inverse: Vec3A,
 }
 
@@ -73,7 +56,7 @@ impl Ruler {
     /// `inverse` is one over each coordinate of the ray's direction.
     #[inline(always)]
     pub fn new(origin: Vec3A, inverse: Vec3A) -> Self {
-        Self { origin, inverse, short_inverse: GridNode::shorten(inverse) }
+        Self { origin, negated_inverse: -inverse, short_inverse: GridNode::shorten(inverse) }
     }
 }
 
@@ -187,12 +170,12 @@ impl<'a> Node<'a> {
         Boxes { min: boxes.min * grow + boxes.max * flip, max: boxes.max * grow + boxes.min * flip }
     }
 
-    /// How far along a ray the chosen face of each box is, on each axis.
+    /// On each axis, how far along a ray the lower face of each box is, and the upper.
     #[inline(always)]
-    pub fn distances<S: Simd>(&self, simd: S, ruler: &Ruler, faces: [Face; 3]) -> V3<f32x8<S>> {
+    pub fn distances<S: Simd>(&self, simd: S, ruler: &Ruler) -> [V3<f32x8<S>>; 2] {
         match self {
-            Self::Float(node) => node.distances(simd, ruler, faces),
-            Self::Grid(node) => node.distances(simd, ruler, faces),
+            Self::Float(node) => node.distances(simd, ruler),
+            Self::Grid(node) => node.distances(simd, ruler),
         }
     }
 }

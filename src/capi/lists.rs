@@ -5,8 +5,9 @@ use super::status::{guard, opc_status};
 use crate::List;
 
 /// No triangle.
-#[allow(dead_code)]
 pub const OPC_INVALID_ID: u32 = 0xffff_ffff;
+
+const _: () = assert!(OPC_INVALID_ID == crate::RayHit::MISS.triangle);
 
 /// A growable list of 32-bit numbers.
 ///

@@ -7,6 +7,7 @@
 
 mod abort;
 mod allocator;
+mod batch;
 mod box_pruning;
 mod classic_tree;
 mod collider;

@@ -79,7 +79,6 @@ pub(super) unsafe trait Mirror: Sized {
     }
 
     #[inline(always)]
-    #[allow(dead_code)]
     fn native_slice_mut(mirrors: &mut [Self]) -> &mut [Self::Native] {
         // SAFETY: the layouts are the same.
         unsafe { slice::from_raw_parts_mut(mirrors.as_mut_ptr().cast(), mirrors.len()) }

@@ -79,7 +79,9 @@ fn refuse(error: Error) -> opc_status {
         Error::Invalid { why: Error::IS_NULL, .. } | Error::InvalidElement { why: Error::IS_NULL, .. } => {
             OPC_ERROR_NULL
         }
-        Error::Invalid { .. } | Error::InvalidElement { .. } | Error::WrongCount { .. } => OPC_ERROR_INVALID,
+        Error::Invalid { .. } | Error::InvalidElement { .. } | Error::InBatch { .. } | Error::WrongCount { .. } => {
+            OPC_ERROR_INVALID
+        }
         Error::IndexOutOfRange { .. } => OPC_ERROR_INDEX,
         Error::TooMany { .. } => OPC_ERROR_LIMIT,
         Error::StaleHandle => OPC_ERROR_STALE_HANDLE,

@@ -1,7 +1,5 @@
 //! Spheres, boxes, capsules and planes.
 
-use glam::Affine3A;
-
 use super::collider::{
     OPC_FLAG_FIRST_CONTACT, OPC_FLAG_NO_PRIMITIVE_TESTS, OPC_FLAG_TEMPORAL_COHERENCE, Placed, opc_collider,
 };
@@ -9,8 +7,8 @@ use super::lists::{free_list, opc_id_list};
 use super::model::opc_model;
 use super::pointers::{Mirror, array, mirror, required};
 use super::shapes::{Floats, opc_aabb, opc_capsule, opc_matrix, opc_obb, opc_plane, opc_sphere};
-use super::status::{attempt, guard, opc_status};
-use crate::{Capsule, Obb, Report, Result, Sphere, Volume, VolumeCache, VolumeCollider};
+use super::status::{OPC_OK, attempt, guard, opc_status};
+use crate::{Report, Result, Volume, VolumeCache, VolumeCollider};
 
 /// What a cache remembers about its list. It holds no pointer.
 #[repr(C)]
@@ -67,16 +65,96 @@ impl opc_collider {
     }
 }
 
-/// Runs a query on the volume that `convert` makes of the caller's `shape`.
+/// A structure that describes a volume.
+pub(super) trait Described {
+    const NAME: &'static str;
+
+    fn volume(&self, world: Option<&opc_matrix>) -> Volume<'_>;
+}
+
+macro_rules! described {
+    ($($shape:ty: $name:literal),*) => {$(
+        impl Described for $shape {
+            const NAME: &'static str = $name;
+
+            #[inline(always)]
+            fn volume(&self, world: Option<&opc_matrix>) -> Volume<'_> {
+                let shape = *self.load().native();
+                if let Some(world) = world { shape.transformed(&world.to_pose()) } else { shape }.into()
+            }
+        }
+    )*};
+}
+described!(opc_sphere: "the sphere", opc_capsule: "the capsule", opc_obb: "the box");
+
+impl Described for opc_aabb {
+    const NAME: &'static str = "the box";
+
+    #[inline(always)]
+    fn volume(&self, _: Option<&opc_matrix>) -> Volume<'_> {
+        self.load().to_bounds().into()
+    }
+}
+
+/// Answers from the cache if it can, in a few dozen instructions and without a stack frame, and otherwise searches.
 ///
 /// # Safety
 /// The collider's pointers must be null or valid.
 #[inline(always)]
-unsafe fn collide<'a, T, V: Into<Volume<'a>>>(
+unsafe fn collide<T: Described>(
+    mut collider: Option<&mut opc_collider>,
+    cache: Option<&mut opc_volume_cache>,
+    shape: Option<&T>,
+    model: Option<&opc_model>,
+    shape_world: Option<&opc_matrix>,
+    model_world: Option<&opc_matrix>,
+) -> opc_status {
+    #[inline(never)]
+    unsafe extern "C" fn search_for<T: Described>(
+        collider: Option<&mut opc_collider>,
+        cache: Option<&mut opc_volume_cache>,
+        shape: Option<&T>,
+        model: Option<&opc_model>,
+        shape_world: Option<&opc_matrix>,
+        model_world: Option<&opc_matrix>,
+    ) -> opc_status {
+        // SAFETY: the caller vouches for the collider.
+        unsafe {
+            search(
+                collider,
+                cache,
+                required(shape, T::NAME),
+                #[inline(always)]
+                |shape| shape.volume(shape_world),
+                model,
+                model_world,
+            )
+        }
+    }
+
+    if let (Some(collider), Some(cache), Some(shape)) = (&mut collider, &cache, shape)
+        && collider.has(OPC_FLAG_TEMPORAL_COHERENCE)
+        // SAFETY: the caller vouches for the collider.
+        && let Ok(placed) = unsafe { Placed::for_collider(collider, model, collider.mesh, model_world) }
+        && let Some(report) = collider.volume_settings().recall(cache.native(), shape.volume(shape_world), &placed.body())
+    {
+        collider.store(report);
+        return OPC_OK;
+    }
+    // SAFETY: as above.
+    unsafe { search_for(collider, cache, shape, model, shape_world, model_world) }
+}
+
+/// Searches for the volume that `convert` makes of the caller's `shape`.
+///
+/// # Safety
+/// The collider's pointers must be null or valid.
+#[inline(always)]
+unsafe fn search<'a, T>(
     collider: Option<&mut opc_collider>,
     mut cache: Option<&mut opc_volume_cache>,
     shape: Result<T>,
-    convert: impl FnOnce(T) -> V,
+    convert: impl FnOnce(T) -> Volume<'a>,
     model: Option<&opc_model>,
     world: Option<&opc_matrix>,
 ) -> opc_status {
@@ -90,9 +168,11 @@ unsafe fn collide<'a, T, V: Into<Volume<'a>>>(
                     let cache = required(cache.as_deref_mut(), "the cache")?.native_mut();
                     // SAFETY: the caller vouches for the collider.
                     let placed = unsafe { Placed::for_collider(collider, model, collider.mesh, world) }?;
-                    let report =
-                        collider.volume_settings().collide_inline(cache, convert(shape?).into(), &placed.body())?;
-                    collider.store(report);
+                    collider.store(collider.volume_settings().collide_inline(
+                        cache,
+                        convert(shape?),
+                        &placed.body(),
+                    )?);
                     Ok(())
                 },
             );
@@ -105,11 +185,6 @@ unsafe fn collide<'a, T, V: Into<Volume<'a>>>(
     )
 }
 
-#[inline(always)]
-fn placed<T: Copy>(shape: &T, world: Option<&opc_matrix>, transformed: fn(&T, &Affine3A) -> T) -> T {
-    if let Some(world) = world { transformed(shape, &world.to_pose()) } else { *shape }
-}
-
 /// Leaves the triangles that a sphere touches in `cache->touched`. The matrices place the two, and may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn opc_sphere_collide(
@@ -120,9 +195,8 @@ pub unsafe extern "C" fn opc_sphere_collide(
     sphere_world: Option<&opc_matrix>,
     model_world: Option<&opc_matrix>,
 ) -> opc_status {
-    let place = |sphere: &opc_sphere| placed(sphere.load().native(), sphere_world, Sphere::transformed);
     // SAFETY: the caller vouches for the collider.
-    unsafe { collide(collider, cache, required(sphere, "the sphere"), place, model, model_world) }
+    unsafe { collide(collider, cache, sphere, model, sphere_world, model_world) }
 }
 
 /// Leaves the triangles that a box along the world's axes touches in `cache->touched`. The matrix may be null.
@@ -135,7 +209,7 @@ pub unsafe extern "C" fn opc_aabb_collide(
     model_world: Option<&opc_matrix>,
 ) -> opc_status {
     // SAFETY: the caller vouches for the collider.
-    unsafe { collide(collider, cache, required(aabb, "the box"), |aabb| aabb.load().to_bounds(), model, model_world) }
+    unsafe { collide(collider, cache, aabb, model, None, model_world) }
 }
 
 /// Leaves the triangles that a box touches in `cache->touched`. The matrices place the two, and may be null.
@@ -148,9 +222,8 @@ pub unsafe extern "C" fn opc_obb_collide(
     obb_world: Option<&opc_matrix>,
     model_world: Option<&opc_matrix>,
 ) -> opc_status {
-    let place = |obb: &opc_obb| placed(obb.load().native(), obb_world, Obb::transformed);
     // SAFETY: the caller vouches for the collider.
-    unsafe { collide(collider, cache, required(obb, "the box"), place, model, model_world) }
+    unsafe { collide(collider, cache, obb, model, obb_world, model_world) }
 }
 
 /// Leaves the triangles that a capsule touches in `cache->touched`: OPCODE's LSSCollider. The matrices place the two,
@@ -164,9 +237,8 @@ pub unsafe extern "C" fn opc_capsule_collide(
     capsule_world: Option<&opc_matrix>,
     model_world: Option<&opc_matrix>,
 ) -> opc_status {
-    let place = |capsule: &opc_capsule| placed(capsule.load().native(), capsule_world, Capsule::transformed);
     // SAFETY: the caller vouches for the collider.
-    unsafe { collide(collider, cache, required(capsule, "the capsule"), place, model, model_world) }
+    unsafe { collide(collider, cache, capsule, model, capsule_world, model_world) }
 }
 
 /// Leaves in `cache->touched` the triangles that no one plane excludes by itself. The planes are in world space, and
@@ -183,6 +255,6 @@ pub unsafe extern "C" fn opc_planes_collide(
     // SAFETY: the caller vouches for the planes and the collider.
     unsafe {
         let planes = array(planes, plane_count, "the array of planes");
-        collide(collider, cache, planes, opc_plane::native_slice, model, model_world)
+        search(collider, cache, planes, |planes| opc_plane::native_slice(planes).into(), model, model_world)
     }
 }

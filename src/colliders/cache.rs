@@ -60,7 +60,7 @@ impl VolumeCache {
     }
 
     #[inline(always)]
-    pub(crate) fn touched_mut(&mut self) -> &mut List<u32> {
+    pub(super) fn touched_mut(&mut self) -> &mut List<u32> {
         &mut self.touched
     }
 
@@ -99,7 +99,7 @@ pub(super) trait Fattened: Copy {
 
     fn fattened(&self, coefficient: f32) -> Self;
 
-    /// Whether it is surely inside `fat`.
+    /// Whether it is a valid volume, and surely inside `fat`.
     fn is_inside(&self, fat: &Self) -> bool;
 
     fn write_words(&self, words: &mut Words);
@@ -111,7 +111,7 @@ pub(super) trait Fattened: Copy {
 #[inline(always)]
 fn ball_is_inside(offset: Vec3, radius: f32, fat_radius: f32) -> bool {
     let room = fat_radius * (1.0 - FLOAT_SLACK) - radius;
-    offset.length_squared() < room * room.abs()
+    radius >= 0.0 && offset.length_squared() < room * room.abs()
 }
 
 impl Fattened for Sphere {
@@ -176,7 +176,7 @@ impl Fattened for Aabb {
 
     #[inline(always)]
     fn is_inside(&self, fat: &Self) -> bool {
-        fat.contains(self)
+        fat.contains(self) && !self.is_empty()
     }
 
     #[inline(always)]
@@ -204,7 +204,8 @@ impl Fattened for Obb {
         let to_fat = Mat3A::from(fat.rotation).transpose();
         let offset = to_fat * Vec3A::from(self.center - fat.center);
         let reach = (to_fat * Mat3A::from(self.rotation)).abs() * Vec3A::from(self.extents);
-        (offset.abs() + reach + self.straying()).cmplt(Vec3A::from(fat.extents) * (1.0 - FLOAT_SLACK)).all()
+        self.extents.cmpge(Vec3::ZERO).all()
+            && (offset.abs() + reach + self.straying()).cmplt(Vec3A::from(fat.extents) * (1.0 - FLOAT_SLACK)).all()
     }
 
     #[inline(always)]

@@ -1,14 +1,17 @@
 //! OPCODE's queries, and their caches.
 
+mod batch;
 mod cache;
 mod pair;
 mod ray;
+mod ray_party;
 mod report;
 mod slabs;
 mod source_tree;
 mod volume;
 mod volume_search;
 
+pub use batch::MAX_BATCH;
 pub use cache::VolumeCache;
 pub use pair::TreeCollider;
 pub use ray::{RayCollider, RayHit, RayMode};

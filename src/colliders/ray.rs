@@ -25,6 +25,21 @@ pub struct RayHit {
     pub v: f32,
 }
 
+impl RayHit {
+    /// Stands for no hit, in the results of a batch. Its triangle is `u32::MAX`, and its distance infinite.
+    pub const MISS: Self = Self { triangle: u32::MAX, distance: f32::INFINITY, u: 0.0, v: 0.0 };
+
+    #[inline(always)]
+    pub(super) fn new<S: Simd>(crossing: &Crossing<S>, lane: usize, triangle: u32) -> Self {
+        Self {
+            triangle,
+            distance: crossing.distance[lane] as f32,
+            u: crossing.u[lane] as f32,
+            v: crossing.v[lane] as f32,
+        }
+    }
+}
+
 /// Which hits a ray reports.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum RayMode {
@@ -80,12 +95,17 @@ impl RayCollider {
 
     /// One hit: the first found in [`RayMode::First`], and otherwise the nearest.
     pub fn cast(&self, ray: &Ray, body: &Body) -> Result<Option<RayHit>> {
-        let (mode, mut found) = (if self.mode == RayMode::All { RayMode::Closest } else { self.mode }, None);
-        Self { mode, ..*self }.collide_with(ray, body, None, &mut |hit| {
-            found = Some(hit);
+        let mut hit = RayHit::MISS;
+        Ok(self.cast_into(ray, body, &mut hit)?.contact().then_some(hit))
+    }
+
+    pub(super) fn cast_into(&self, ray: &Ray, body: &Body, place: &mut RayHit) -> Result<Report> {
+        let mode = if self.mode == RayMode::All { RayMode::Closest } else { self.mode };
+        *place = RayHit::MISS;
+        Self { mode, max_results: 1, ..*self }.collide_inline(ray, body, None, &mut |hit| {
+            *place = hit;
             Ok(())
-        })?;
-        Ok(found)
+        })
     }
 
     /// Replaces the contents of `hits` with the ray's.
@@ -119,14 +139,14 @@ impl RayCollider {
     ) -> Result<Report> {
         ray.check()?;
         body.check_pose()?;
-        Error::unless(!self.max_distance.is_nan(), "the ray's maximum distance", "is NaN")?;
+        let rules = HitRules::new(self, body)?;
         let ray = body.pose.map_or(*ray, |pose| ray.local_to(pose));
         let (triangles, quota) = (body.triangles()?, Quota::new(self.mode == RayMode::First, self.max_results));
         let cache = cache.filter(|_| self.mode == RayMode::First);
         let cached = cache.as_deref().copied().filter(|&id| (id as usize) < body.bvh.primitive_count());
 
         let tally = Tally { quota, found: 0, last: 0, on_hit };
-        let mut aim = Aim::new(self, ray, body, triangles, tally);
+        let mut aim = Aim { ray, mode: self.mode, bvh: body.bvh, triangles, rules, closest: None, tally };
         let mut visits = Visits::default();
         let temporal_hit = aim.run(cached, &mut visits)?;
         if let Some(cache) = cache.filter(|_| aim.tally.found > 0) {
@@ -157,32 +177,46 @@ impl Tally<'_> {
     }
 }
 
+/// Which crossings count as hits.
+#[derive(Clone, Copy)]
+pub(super) struct HitRules {
+    /// Distances from here on do not.
+    pub limit: f64,
+    /// The lanes that count of triangles that look counter-clockwise, and of those that look clockwise.
+    sides: [LaneMask; 2],
+}
+
+impl HitRules {
+    #[inline(always)]
+    pub fn new(collider: &RayCollider, body: &Body) -> Result<Self> {
+        Error::unless(!collider.max_distance.is_nan(), "the ray's maximum distance", "is NaN")?;
+        // Half a float step below the maximum, so that a distance is still below it once rounded to a float.
+        const HALF_FLOAT_STEP: u64 = 1 << (f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS - 1);
+        let max = f64::from(collider.max_distance.clamp(f32::MIN_POSITIVE, f32::MAX));
+        let limit = if collider.max_distance > 0.0 { f64::from_bits(max.to_bits() - HALF_FLOAT_STEP) } else { 0.0 };
+        let counts = |outer: bool| if outer || !collider.culling { LaneMask::MAX } else { 0 };
+        Ok(Self { limit, sides: [counts(!body.is_mirrored()), counts(body.is_mirrored())] })
+    }
+
+    #[inline(always)]
+    pub fn hits<S: Simd>(&self, crossing: &Crossing<S>) -> LaneMask {
+        let facing = (bits(crossing.front) & self.sides[0]) | (!bits(crossing.front) & self.sides[1]);
+        bits(crossing.hit & crossing.distance.simd_lt(self.limit)) & facing
+    }
+}
+
 /// A checked ray in the frame of its mesh, and what it has hit so far.
 struct Aim<'a> {
     ray: Ray,
     mode: RayMode,
     bvh: &'a Bvh,
     triangles: Triangles<'a>,
-    /// Distances from here on do not count.
-    limit: f64,
-    /// The lanes that count of triangles that look counter-clockwise, and of those that look clockwise.
-    sides: [LaneMask; 2],
+    rules: HitRules,
     closest: Option<RayHit>,
     tally: Tally<'a>,
 }
 
-impl<'a> Aim<'a> {
-    #[inline(always)]
-    fn new(collider: &RayCollider, ray: Ray, body: &Body<'a>, triangles: Triangles<'a>, tally: Tally<'a>) -> Self {
-        // Half a float step below the maximum, so that a distance is still below it once rounded to a float.
-        const HALF_FLOAT_STEP: u64 = 1 << (f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS - 1);
-        let max = f64::from(collider.max_distance.clamp(f32::MIN_POSITIVE, f32::MAX));
-        let limit = if collider.max_distance > 0.0 { f64::from_bits(max.to_bits() - HALF_FLOAT_STEP) } else { 0.0 };
-        let counts = |outer: bool| if outer || !collider.culling { LaneMask::MAX } else { 0 };
-        let sides = [counts(!body.is_mirrored()), counts(body.is_mirrored())];
-        Self { ray, mode: collider.mode, bvh: body.bvh, triangles, limit, sides, closest: None, tally }
-    }
-
+impl Aim<'_> {
     /// Returns whether the cached triangle was hit.
     #[inline(always)]
     fn run(&mut self, cached: Option<u32>, visits: &mut Visits) -> Result<bool> {
@@ -214,22 +248,16 @@ impl<'a> Aim<'a> {
         for first in each_part::<S>(batch.lanes) {
             let origin = V3::splat(simd, self.ray.origin.as_dvec3());
             let direction = V3::splat(simd, self.ray.direction.as_dvec3());
-            let Crossing { hit, front, distance, u, v } = cross_triangle::<S>(origin, direction, &batch.part(first).0);
-            let facing = (bits(front) & self.sides[0]) | (!bits(front) & self.sides[1]);
-            let hits = bits(hit & distance.simd_lt(self.limit)) & facing & batch.lanes >> first;
-            let hit_in = |lane: usize| RayHit {
-                triangle: ids[(first + lane) % WIDTH],
-                distance: distance[lane] as f32,
-                u: u[lane] as f32,
-                v: v[lane] as f32,
-            };
+            let crossing = cross_triangle::<S>(origin, direction, &batch.part(first).0);
+            let hits = self.rules.hits(&crossing) & batch.lanes >> first;
+            let hit_in = |lane: usize| RayHit::new(&crossing, lane, ids[(first + lane) % WIDTH]);
             if self.mode != RayMode::Closest {
                 each_lane(hits).try_for_each(|lane| self.tally.add(hit_in(lane)))?;
             } else if hits != 0 {
                 let others = <Doubles<S>>::splat(simd, f64::INFINITY);
-                let distances = S::mask64s::from_bitmask(simd, hits.into()).select(distance, others);
-                self.limit = distances.reduce_min();
-                self.closest = each_lane(bits(distances.simd_eq(self.limit))).next().map(hit_in);
+                let distances = S::mask64s::from_bitmask(simd, hits.into()).select(crossing.distance, others);
+                self.rules.limit = distances.reduce_min();
+                self.closest = each_lane(bits(distances.simd_eq(self.rules.limit))).next().map(hit_in);
             }
         }
         Ok(())
@@ -246,7 +274,7 @@ impl<'a, 'b, const NEAREST_FIRST: bool> Search<'a, 'b, NEAREST_FIRST> {
     #[inline(always)]
     fn new(aim: &'a mut Aim<'b>) -> Self {
         let slabs = Slabs::new(&aim.ray, aim.triangles.scale, Vec3::ZERO);
-        Self { bound: slabs.bound(aim.limit as f32), slabs, aim }
+        Self { bound: slabs.bound(aim.rules.limit as f32), slabs, aim }
     }
 
     #[inline(always)]
@@ -274,7 +302,7 @@ impl<const NEAREST_FIRST: bool> Query for Search<'_, '_, NEAREST_FIRST> {
         let aim = &mut *self.aim;
         outlined!(simd, aim.visit(simd, &aim.triangles.batch(simd, ids, lanes)?, ids))?;
         if NEAREST_FIRST {
-            self.bound = self.slabs.bound(self.aim.limit as f32);
+            self.bound = self.slabs.bound(self.aim.rules.limit as f32);
         }
         Ok(())
     }

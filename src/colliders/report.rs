@@ -27,6 +27,17 @@ impl Report {
         self.results > 0 || self.truncated
     }
 
+    /// The report of two queries together.
+    pub(crate) fn and(self, other: Self) -> Self {
+        Self {
+            results: self.results + other.results,
+            truncated: self.truncated || other.truncated,
+            temporal_hit: false,
+            box_tests: self.box_tests + other.box_tests,
+            triangle_tests: self.triangle_tests + other.triangle_tests,
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn from_cache(results: usize, triangle_tests: usize) -> Self {
         Self { results, temporal_hit: true, triangle_tests, ..Self::default() }
@@ -40,12 +51,25 @@ pub(crate) struct Quota {
     max_results: usize,
     /// One more than the cap is sought, to learn whether the cap left anything out.
     stop_at: usize,
+    /// The length of the list before the search began.
+    kept: usize,
 }
 
 impl Quota {
     #[inline(always)]
     pub fn new(first_contact: bool, max_results: usize) -> Self {
-        Self { first_contact, max_results, stop_at: if first_contact { 1 } else { max_results.saturating_add(1) } }
+        Self {
+            first_contact,
+            max_results,
+            kept: 0,
+            stop_at: if first_contact { 1 } else { max_results.saturating_add(1) },
+        }
+    }
+
+    /// The same, for a search that appends to `kept` results.
+    #[inline(always)]
+    pub fn after(self, kept: usize) -> Self {
+        Self { kept, stop_at: self.stop_at.saturating_add(kept), ..self }
     }
 
     #[inline(always)]
@@ -68,7 +92,7 @@ impl Quota {
     /// The report of a search that found that many.
     #[inline(always)]
     pub fn report(&self, found: usize, visits: Visits) -> Report {
-        let wanted = found.min(self.stop_at);
+        let wanted = found.min(self.stop_at) - self.kept;
         let (results, truncated) = (wanted.min(self.max_results), wanted > self.max_results);
         Report { results, truncated, temporal_hit: false, box_tests: visits.boxes, triangle_tests: visits.triangles }
     }
@@ -77,7 +101,7 @@ impl Quota {
     #[inline(always)]
     pub fn settle<T>(&self, flow: Flow, list: &mut List<T>, visits: Visits) -> crate::Result<Report> {
         let report = Stop::settle(flow).map(|()| self.report(list.len(), visits));
-        list.truncate(report.map_or(0, |report| report.results));
+        list.truncate(report.map_or(0, |report| self.kept + report.results));
         report
     }
 }

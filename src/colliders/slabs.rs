@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{Vec3, Vec3A};
 
 use crate::Ray;
-use crate::bvh::{Face, Node, Ruler};
+use crate::bvh::{Node, Ruler};
 use crate::geometry::FLOAT_SLACK;
 use crate::simd::*;
 
@@ -28,9 +28,6 @@ pub(crate) struct Slabs {
     /// How much earlier a swept volume enters each slab, and how much later it leaves. It also covers the
     /// rounding of a scaled origin.
     lead: Option<Vec3A>,
-    /// On each axis, which face of a box is met first, and which last.
-    entry_faces: [Face; 3],
-    exit_faces: [Face; 3],
     /// Turns a distance along the ray as it was given into one of ours.
     stretch: f32,
 }
@@ -52,14 +49,7 @@ impl Slabs {
         let steepness = direction.abs().recip().min(Vec3A::splat(MAX_INVERSE_SLOPE));
         let inverse = steepness.copysign(direction);
         let lead = is_thick.then(|| (thickness + (origin.abs() + thickness).max_element() * FLOAT_SLACK) * steepness);
-        let face = |axis: u32, signs: u32| if signs >> axis & 1 == 0 { Face::Lower } else { Face::Upper };
-        Self {
-            ruler: Ruler::new(origin, inverse),
-            lead,
-            entry_faces: [0, 1, 2].map(|axis| face(axis, direction.is_negative_bitmask())),
-            exit_faces: [0, 1, 2].map(|axis| face(axis, !direction.is_negative_bitmask())),
-            stretch: stretch * (1.0 + FLOAT_SLACK),
-        }
+        Self { ruler: Ruler::new(origin, inverse), lead, stretch: stretch * (1.0 + FLOAT_SLACK) }
     }
 
     /// A distance along the ray as it was given, in the units of [`Self::test`] and rounded up.
@@ -71,8 +61,8 @@ impl Slabs {
     /// The boxes that the ray meets within `bound`, and where it enters each.
     #[inline(always)]
     pub fn test<S: Simd>(&self, simd: S, node: &Node, bound: f32) -> (LaneMask, f32x8<S>) {
-        let mut entry = node.distances(simd, &self.ruler, self.entry_faces);
-        let mut exit = node.distances(simd, &self.ruler, self.exit_faces);
+        let [lower, upper] = node.distances(simd, &self.ruler);
+        let (mut entry, mut exit) = (lower.min(upper), lower.max(upper));
         if let Some(lead) = self.lead {
             (entry, exit) = (entry - V3::splat(simd, lead), exit + V3::splat(simd, lead));
         }

@@ -46,6 +46,8 @@ pub struct VolumeCollider {
     temporal_coherence: bool,
     primitive_tests: bool,
     max_results: usize,
+    /// How much of the list is left as it is, for the earlier queries of a batch.
+    kept: usize,
 }
 
 impl Default for VolumeCollider {
@@ -58,7 +60,13 @@ impl VolumeCollider {
     /// A collider that finds exactly the triangles that touch.
     #[inline]
     pub const fn new() -> Self {
-        Self { first_contact: false, temporal_coherence: false, primitive_tests: true, max_results: usize::MAX }
+        Self {
+            first_contact: false,
+            temporal_coherence: false,
+            primitive_tests: true,
+            max_results: usize::MAX,
+            kept: 0,
+        }
     }
 
     /// Whether to stop at the first triangle found.
@@ -100,10 +108,46 @@ impl VolumeCollider {
     /// It is not generic, so the kernels are compiled once, in this crate.
     #[inline(never)]
     fn collide_any(&self, cache: &mut VolumeCache, volume: &Volume, body: &Body) -> Result<Report> {
-        self.collide_inline(cache, *volume, body)
+        self.recall(cache, *volume, body).map_or_else(|| self.collide_inline(cache, *volume, body), Ok)
     }
 
-    /// For the C interface. Inlined, the arguments and the report stay in registers, which halves the cost of a call.
+    /// Appends the triangles that a volume touches to those already in a list.
+    pub(super) fn append(&self, volume: &Volume, body: &Body, touched: &mut List<u32>) -> Result<Report> {
+        let (mut cache, kept) = (VolumeCache::new(), touched.len());
+        std::mem::swap(cache.touched_mut(), touched);
+        let report = Self { temporal_coherence: false, kept, ..*self }.collide_any(&mut cache, volume, body);
+        std::mem::swap(cache.touched_mut(), touched);
+        report
+    }
+
+    /// Whether to keep the answer of a larger volume, and reuse it.
+    #[inline(always)]
+    fn fattens(&self, body: &Body) -> bool {
+        self.temporal_coherence && !self.first_contact && body.scale.is_none() && body.filter.is_none()
+    }
+
+    /// The cache's answer, if it stands for this volume. A NaN anywhere is inside nothing, and so gets no answer.
+    #[inline(always)]
+    pub(crate) fn recall(&self, cache: &VolumeCache, volume: Volume, body: &Body) -> Option<Report> {
+        let (revision, exact, count) = (body.bvh.revision(), self.primitive_tests, cache.touched().len());
+        let covered = self.fattens(body)
+            && count <= self.max_results
+            && match (volume, body.pose) {
+                (Volume::Sphere(sphere), pose) => {
+                    cache.covers(&local(&sphere, pose, Sphere::local_to), revision, exact)
+                }
+                (Volume::Capsule(capsule), pose) => {
+                    cache.covers(&local(&capsule, pose, Capsule::local_to), revision, exact)
+                }
+                (Volume::Obb(obb), pose) => cache.covers(&local(&obb, pose, Obb::local_to), revision, exact),
+                (Volume::Aabb(bounds), None) => cache.covers(&bounds, revision, exact),
+                // The first is tried again once it has been turned into the mesh's frame.
+                (Volume::Aabb(_) | Volume::Planes(_), _) => false,
+            };
+        covered.then(|| Report::from_cache(count, 0))
+    }
+
+    /// The search, for the C interface. Inlined, the arguments and the report stay in registers, which halves the cost of a call.
     #[inline(always)]
     pub(crate) fn collide_inline(&self, cache: &mut VolumeCache, volume: Volume, body: &Body) -> Result<Report> {
         let report = match volume {
@@ -120,21 +164,21 @@ impl VolumeCollider {
     fn collide_sphere(&self, cache: &mut VolumeCache, sphere: &Sphere, body: &Body) -> Result<Report> {
         sphere.check()?;
         body.check_pose()?;
-        self.collide_local(cache, &body.pose.map_or(*sphere, |pose| sphere.local_to(pose)), body)
+        self.collide_local(cache, &local(sphere, body.pose, Sphere::local_to), body)
     }
 
     #[inline(always)]
     fn collide_capsule(&self, cache: &mut VolumeCache, capsule: &Capsule, body: &Body) -> Result<Report> {
         capsule.check()?;
         body.check_pose()?;
-        self.collide_local(cache, &body.pose.map_or(*capsule, |pose| capsule.local_to(pose)), body)
+        self.collide_local(cache, &local(capsule, body.pose, Capsule::local_to), body)
     }
 
     #[inline(always)]
     fn collide_obb(&self, cache: &mut VolumeCache, obb: &Obb, body: &Body) -> Result<Report> {
         obb.check()?;
         body.check_pose()?;
-        self.collide_local(cache, &body.pose.map_or(*obb, |pose| obb.local_to(pose)), body)
+        self.collide_local(cache, &local(obb, body.pose, Obb::local_to), body)
     }
 
     #[inline(always)]
@@ -161,14 +205,7 @@ impl VolumeCollider {
 
     #[inline(always)]
     fn collide_local<V: Solid>(&self, cache: &mut VolumeCache, solid: &V, body: &Body) -> Result<Report> {
-        let fatten = self.temporal_coherence && !self.first_contact && body.scale.is_none() && body.filter.is_none();
-        if fatten
-            && cache.covers(solid, body.bvh.revision(), self.primitive_tests)
-            && cache.touched().len() <= self.max_results
-        {
-            return Ok(Report::from_cache(cache.touched().len(), 0));
-        }
-
+        let fatten = self.fattens(body);
         cache.forget_volume();
         let solid = if fatten { solid.fattened(cache.fat_coefficient()) } else { *solid };
         let searched = match self.primitive_tests {
@@ -186,7 +223,8 @@ impl VolumeCollider {
     #[inline(always)]
     fn search(&self, probe: &impl Probe, touched: &mut List<u32>, body: &Body) -> Result<Report> {
         let margin = if self.primitive_tests { DOUBLE_SLACK } else { f64::from(FLOAT_SLACK) / 4.0 };
-        let (quota, mut visits) = (Quota::new(self.first_contact, self.max_results), Visits::default());
+        let (quota, mut visits) =
+            (Quota::new(self.first_contact, self.max_results).after(self.kept), Visits::default());
         let last = touched.first().copied().filter(|_| self.first_contact && self.temporal_coherence && quota.keeps(1));
         let mut search = Search { probe, bvh: body.bvh, triangles: body.triangles()?, margin, quota, touched };
         if let Some(id) = last.filter(|&id| (id as usize) < body.bvh.primitive_count()) {
@@ -196,10 +234,15 @@ impl VolumeCollider {
                 return Ok(Report::from_cache(1, 1));
             }
         }
-        search.touched.clear();
+        search.touched.truncate(self.kept);
         let flow = search.run(&mut visits);
         quota.settle(flow, touched, visits)
     }
+}
+
+#[inline(always)]
+fn local<T: Copy>(shape: &T, pose: Option<&Affine3A>, local_to: fn(&T, &Affine3A) -> T) -> T {
+    if let Some(pose) = pose { local_to(shape, pose) } else { *shape }
 }
 
 /// In the frame of a posed mesh a box is oriented. It is first cut down to the mesh's surroundings, since the centre of a

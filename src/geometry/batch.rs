@@ -159,8 +159,9 @@ fn largest_bits<S: Simd>(point: V3<f32x8<S>>) -> i32x8<S> {
     point.x.bitcast::<i32x8<S>>().max(point.y.bitcast::<i32x8<S>>()).max(point.z.bitcast::<i32x8<S>>())
 }
 
+/// The points from lane `first` on, in doubles.
 #[inline(always)]
-fn widen_point<S: Simd>(point: &V3<f32x8<S>>, first: usize) -> V3<Doubles<S>> {
+pub(crate) fn widen_point<S: Simd>(point: &V3<f32x8<S>>, first: usize) -> V3<Doubles<S>> {
     V3 { x: widen(&point.x, first), y: widen(&point.y, first), z: widen(&point.z, first) }
 }
 

@@ -5,6 +5,7 @@ mod common;
 
 #[cfg(feature = "capi")]
 mod allocations;
+mod batches;
 mod building;
 mod caches;
 mod caps;

@@ -1,0 +1,107 @@
+//! What the walk asks of a query.
+
+use super::Node;
+use crate::error::{Flow, Stop};
+use crate::simd::*;
+
+/// What a query tells the walk: which of these eight boxes, and what about these eight triangles?
+pub(crate) trait Query {
+    /// Whether nearer boxes should be visited first, and those beyond [`Self::bound`] not at all.
+    const ORDERED: bool;
+
+    /// How many branches and leaves may wait before the walk turns to going deeper. The walk has a limit too.
+    fn breadth(&self) -> usize;
+
+    /// The boxes that matter, and for an ordered query a lower bound, not negative, on the distance to each.
+    fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>);
+
+    /// The same for a branch. A query may deal with a child by itself, and leave its lane out.
+    #[inline(always)]
+    fn test_branch<S: Simd>(&mut self, simd: S, branch: &Node) -> Result<(LaneMask, f32x8<S>), Stop> {
+        Ok(self.test_boxes(simd, branch))
+    }
+
+    /// The triangles of a leaf that need testing, out of those `present`.
+    #[inline(always)]
+    fn test_leaf<S: Simd>(&mut self, simd: S, leaf: &Node, present: LaneMask) -> Result<LaneMask, Stop> {
+        Ok(self.test_boxes(simd, leaf).0 & present)
+    }
+
+    /// Is told which triangles will be tested next, if there are several batches and the mesh is large.
+    #[inline(always)]
+    fn prefetch(&self, _ids: &[u32]) {}
+
+    /// Tests the triangles in the given lanes of `ids`. The other lanes name triangles too.
+    fn test_triangles<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow;
+
+    /// The distance beyond which nothing matters any longer. It may only shrink.
+    #[inline(always)]
+    fn bound(&self) -> f32 {
+        f32::INFINITY
+    }
+}
+
+/// Several queries that walk together, so that each stage is long enough to hide its loads and its misprediction.
+///
+/// Whatever waits in a queue carries the number of the query that it belongs to. One [`Query`] is a party of one.
+pub(crate) trait Party {
+    /// The number of queries, which is at most 64.
+    fn size(&self) -> usize;
+
+    /// As in [`Query`], for all the members together.
+    fn breadth(&self) -> usize;
+
+    /// The children that matter, and the word that each carries: its member, or a lone query's distance.
+    fn test_branch<S: Simd>(&mut self, simd: S, member: u32, branch: &Node) -> Result<(LaneMask, u32x8<S>), Stop>;
+
+    fn test_leaf<S: Simd>(&mut self, simd: S, member: u32, leaf: &Node, present: LaneMask) -> Result<LaneMask, Stop>;
+
+    fn prefetch(&self, ids: &[u32]);
+
+    fn test_triangles<S: Simd>(&mut self, simd: S, members: &[u32; WIDTH], ids: &[u32; WIDTH], lanes: LaneMask)
+    -> Flow;
+
+    /// Whether a branch that was set aside with this word still matters.
+    fn still_needs(&self, word: u32) -> bool;
+}
+
+pub(super) struct Alone<'a, Q>(pub &'a mut Q);
+
+impl<Q: Query> Party for Alone<'_, Q> {
+    #[inline(always)]
+    fn size(&self) -> usize {
+        1
+    }
+
+    #[inline(always)]
+    fn breadth(&self) -> usize {
+        self.0.breadth()
+    }
+
+    /// Distances are not negative, so their bits sort as they do.
+    #[inline(always)]
+    fn test_branch<S: Simd>(&mut self, simd: S, _: u32, branch: &Node) -> Result<(LaneMask, u32x8<S>), Stop> {
+        let (lanes, distances) = self.0.test_branch(simd, branch)?;
+        Ok((lanes, distances.abs().bitcast()))
+    }
+
+    #[inline(always)]
+    fn test_leaf<S: Simd>(&mut self, simd: S, _: u32, leaf: &Node, present: LaneMask) -> Result<LaneMask, Stop> {
+        self.0.test_leaf(simd, leaf, present)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, ids: &[u32]) {
+        self.0.prefetch(ids);
+    }
+
+    #[inline(always)]
+    fn test_triangles<S: Simd>(&mut self, simd: S, _: &[u32; WIDTH], ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
+        self.0.test_triangles(simd, ids, lanes)
+    }
+
+    #[inline(always)]
+    fn still_needs(&self, word: u32) -> bool {
+        !Q::ORDERED || f32::from_bits(word) <= self.0.bound()
+    }
+}

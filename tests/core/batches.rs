@@ -1,0 +1,116 @@
+//! Batches answer as their queries do one at a time, with and without threads.
+
+use opcode::glam::Vec3;
+use opcode::{
+    Body, Error, List, Mesh, Ray, RayCollider, RayHit, RayMode, Sphere, Threads, VolumeCache, VolumeCollider,
+};
+
+use crate::common::*;
+
+fn rays_at(mesh: &TestMesh, count: usize, dice: &mut Dice) -> Vec<Ray> {
+    let aim = |_| {
+        let origin = dice.in_cube() * 2.0 * mesh.reach();
+        Ray::new(origin, mesh.point_on_surface(dice) + dice.in_cube() - origin)
+    };
+    (0..count).map(aim).collect()
+}
+
+fn groups<'a, T>(items: &'a [T], ends: &'a [usize]) -> impl Iterator<Item = &'a [T]> {
+    assert_eq!(ends.last(), Some(&items.len()));
+    [0].iter().chain(ends).zip(ends).map(|(&start, &end)| &items[start..end])
+}
+
+/// The dense soup makes parties give up, and the count leaves some rays without one.
+#[test]
+fn cast_batch_finds_what_single_rays_do() {
+    let (dice, threads) = (&mut Dice::new(1), Threads::new(3).unwrap());
+    for mesh in [TestMesh::terrain(40, 1.0, dice), TestMesh::soup(4000, 0.5, dice), TestMesh::soup(5, 1.0, dice)] {
+        let (view, pose, rays) = (mesh.view(), dice.pose(0.5), rays_at(&mesh, 1003, dice));
+        for (model, mode) in
+            mesh.models().iter().zip([RayMode::Closest, RayMode::First, RayMode::All, RayMode::Closest])
+        {
+            let body = Body::new(model, &view).at(&pose);
+            let collider = RayCollider::new(mode).culling(dice.flip()).max_distance(1.05);
+            let cast = |threads| {
+                let mut hits = vec![RayHit::MISS; rays.len()];
+                (collider.cast_batch(&rays, &body, threads, &mut hits).unwrap(), hits)
+            };
+            let (report, hits) = same_at_every_level(|| cast(None));
+            assert_eq!(cast(Some(&threads)), (report, hits.clone()));
+            let singles: Vec<_> = rays.iter().map(|ray| collider.cast(ray, &body).unwrap()).collect();
+            assert_eq!(report.results, singles.iter().flatten().count());
+            assert!(report.results > 0 && report.results < rays.len());
+            for (hit, single) in hits.into_iter().zip(singles) {
+                match mode {
+                    RayMode::First => assert_eq!(hit != RayHit::MISS, single.is_some()),
+                    _ => assert_eq!(hit, single.unwrap_or(RayHit::MISS)),
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn listing_batches_are_the_single_answers_in_order() {
+    let (dice, pool) = (&mut Dice::new(2), Threads::new(2).unwrap());
+    let mesh = TestMesh::terrain(30, 1.0, dice);
+    let (view, [model, ..]) = (mesh.view(), mesh.models());
+    let (body, rays, shapes) =
+        (Body::new(&model, &view), rays_at(&mesh, 700, dice), Shape::scattered(&mesh, 2.0, 120, dice));
+    let volumes: Vec<_> = shapes.iter().filter_map(Shape::volume).collect();
+    for (threads, first, cap) in [(None, false, 5), (Some(&pool), false, usize::MAX), (Some(&pool), true, 1)] {
+        let collider =
+            RayCollider::new(if first { RayMode::First } else { RayMode::All }).culling(false).max_results(cap);
+        let (mut hits, mut single, mut ends) = (List::new(), List::new(), vec![0; rays.len()]);
+        assert_eq!(collider.collide_batch(&rays, &body, threads, &mut hits, &mut ends).unwrap().results, hits.len());
+        for (ray, group) in rays.iter().zip(groups(&hits, &ends)) {
+            collider.collide(ray, &body, &mut single).unwrap();
+            assert_eq!(group, &single[..]);
+        }
+
+        let collider = VolumeCollider::new().first_contact(first).max_results(cap);
+        let (mut touched, mut cache, mut ends) = (List::new(), VolumeCache::new(), vec![0; volumes.len()]);
+        let report = collider.collide_batch(&volumes, &body, threads, &mut touched, &mut ends).unwrap();
+        assert_eq!((report.results, report.truncated), (touched.len(), cap == 5));
+        for (&volume, group) in volumes.iter().zip(groups(&touched, &ends)) {
+            collider.collide(&mut cache, volume, &body).unwrap();
+            assert_eq!(group, cache.touched());
+        }
+    }
+}
+
+#[test]
+fn one_bad_query_refuses_the_batch_by_its_number() {
+    let (mesh, pool) = (TestMesh::floor(4), Threads::new(2).unwrap());
+    let (view, [model, ..]) = (mesh.view(), mesh.models());
+    let body = Body::new(&model, &view);
+    for threads in [None, Some(&pool)] {
+        let mut rays = vec![Ray::new(Vec3::Z, -Vec3::Z); 1000];
+        (rays[600].direction, rays[900].origin) = (Vec3::ZERO, Vec3::NAN);
+        let mut hits = vec![RayHit::MISS; 1000];
+        let error = RayCollider::default().cast_batch(&rays, &body, threads, &mut hits).unwrap_err();
+        assert_eq!(error.to_string(), "query 600 of the batch: the ray's direction is zero or not finite");
+        assert!(hits.iter().all(|&hit| hit == RayHit::MISS));
+        let error = RayCollider::default().cast_batch(&rays, &body, threads, &mut hits[1..]).unwrap_err();
+        assert!(matches!(error, Error::WrongCount { expected: 1000, found: 999, .. }));
+
+        let (mut spheres, mut touched, mut ends) =
+            (vec![Sphere::new(Vec3::ZERO, 1.0); 1000], List::new(), vec![7; 1000]);
+        spheres[300].radius = -1.0;
+        let error = VolumeCollider::new().collide_batch(&spheres, &body, threads, &mut touched, &mut ends).unwrap_err();
+        assert!(matches!(error, Error::InBatch { index: 300, .. }) && touched.is_empty() && ends == [0; 1000]);
+    }
+}
+
+#[test]
+fn a_callback_stays_on_the_callers_thread() {
+    let (mesh, pool, caller) = (TestMesh::floor(8), Threads::new(2).unwrap(), std::thread::current().id());
+    let corners = |triangle| {
+        assert_eq!(std::thread::current().id(), caller);
+        mesh.corners(triangle)
+    };
+    let (view, [model, ..]) = (Mesh::from_fn(128, &corners), mesh.models());
+    let (rays, mut hits) = (vec![Ray::new(Vec3::Z, -Vec3::Z); 2000], vec![RayHit::MISS; 2000]);
+    let report = RayCollider::default().cast_batch(&rays, &Body::new(&model, &view), Some(&pool), &mut hits).unwrap();
+    assert_eq!(report.results, 2000);
+}
