@@ -92,6 +92,14 @@ protected:
         return status;
     }
 
+    /// The same for a query of one model: returns whether it ran, and throws what a callback threw.
+    template <class Query> bool RunOn(const BaseModel& model, Query query) {
+        Detail::ExceptionCarrier carrier;
+        const opc_status status = WithModel(&model, mNative.base.mesh, carrier, query);
+        carrier.Rethrow();
+        return Detail::Succeeded(status);
+    }
+
     /// Each begins with `base`.
     union NativeCollider {
         opc_collider base;

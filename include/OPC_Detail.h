@@ -61,9 +61,9 @@ private:
 /// The Container is empty until the loan ends, so a callback that looks at it cannot see freed memory.
 template <class List> class LentList {
 public:
-    explicit LentList(IceCore::Container& owner) : mOwner(owner.Native()) {
+    explicit LentList(IceCore::Container& owner, bool emptied = false) : mOwner(owner.Native()) {
         mList.data = reinterpret_cast<decltype(mList.data)>(mOwner.data);
-        mList.count = mOwner.count / WordsPerElement();
+        mList.count = emptied ? 0 : mOwner.count / WordsPerElement();
         mList.capacity = mOwner.capacity / WordsPerElement();
         mOwner = opc_id_list();
     }

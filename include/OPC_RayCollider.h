@@ -95,6 +95,13 @@ public:
     }
 
 protected:
+    /// Copies the members below to where the library reads them.
+    void PassSettings() {
+        mNative.ray.max_dist = mMaxDist;
+        mNative.ray.closest_hit = mClosestHit;
+        mNative.ray.culling = mCulling;
+    }
+
     CollisionFaces* mStabbedFaces = nullptr;
     HitCallback mHitCallback = nullptr;
     void* mUserData = nullptr;
@@ -130,16 +137,14 @@ private:
 
     bool Search(const Ray& world_ray, Detail::Target target, const Matrix4x4* world, udword* cache) {
         const opc_ray* ray = Detail::AsC(&world_ray);
-        mNative.ray.max_dist = mMaxDist;
-        mNative.ray.closest_hit = mClosestHit;
-        mNative.ray.culling = mCulling;
+        PassSettings();
         mNative.ray.destination = nullptr;
         if (mHitCallback || target.HasCallback()) return SearchWithCallbacks(ray, target, Detail::AsC(world), cache);
 
         mNative.base.mesh = Detail::MeshReading::Arrays(target.mesh);
         opc_status status;
         if (mStabbedFaces) {
-            Detail::LentList<opc_hit_list> hits(*mStabbedFaces);
+            Detail::LentList<opc_hit_list> hits(*mStabbedFaces, /* emptied = */ true);
             mNative.ray.destination = hits.Get();
             status = opc_ray_collide(&mNative.ray, ray, target.native, Detail::AsC(world), cache);
             mNative.ray.destination = nullptr;

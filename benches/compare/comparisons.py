@@ -26,6 +26,9 @@ OURS_CALLBACK = replace(OURS, name="opcode with a callback", kind="callback")
 OURS_DOUBLES = replace(OURS, name="opcode with doubles", kind="doubles")
 OURS_16_BIT = replace(OURS, name="opcode with 16-bit indices", switches=("-DdTRIMESH_16BIT_INDICES=1",))
 OURS_COHERENT = replace(OURS, name="opcode with temporal coherence", source="coherence_client.cpp")
+OURS_PACKED = Runner("opcode, packed", "batch_client.cpp", libraries.opcode, "packed")
+OURS_BATCH = replace(OURS_PACKED, name="opcode in batches", kind="batch")
+OURS_THREADS = replace(OURS_PACKED, name="opcode on two threads", kind="threads")
 ORIGINAL = replace(OURS, name="original", library=libraries.original)
 ORIGINAL_QUANTIZED = replace(ORIGINAL, name="original, quantized", kind="quantized")
 ORIGINAL_COHERENT = replace(ORIGINAL, source="coherence_client.cpp")
@@ -57,6 +60,9 @@ COMPARISONS = [
     Comparison("original", ORIGINAL, OURS, chart_title="Against the original OPCODE"),
     Comparison("original-quantized", ORIGINAL_QUANTIZED, OURS_QUANTIZED),
     Comparison("embree", EMBREE, OURS, chart_title="Against Embree"),
+    Comparison("embree", EMBREE, OURS_PACKED, "packed"),
+    Comparison("embree", EMBREE, OURS_BATCH, "batch"),
+    Comparison("one-thread", OURS_BATCH, OURS_THREADS, "threads"),
     Comparison("fcl", FCL, OURS, chart_title="Against FCL"),
     Comparison("arrays", OURS, OURS_CALLBACK, "callback", brief=True),
     Comparison("arrays", OURS, OURS_16_BIT, "indices16", brief=True),

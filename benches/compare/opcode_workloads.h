@@ -127,12 +127,17 @@ inline void pair_up(const Job& job, const char* name, const Model& fixed, const 
 }
 
 // Every query, on models of the job's mesh and of the prop.
-inline void measure_queries(const Job& job, const Model& model, const Model& prop_model) {
+inline void measure_rays(const Job& job, const Model& model) {
     const Queries& queries = job.queries;
     cast(job, "ray_closest", model, queries.rays, Want::Closest);
     cast(job, "ray_any", model, queries.rays, Want::First);
     cast(job, "ray_all", model, queries.rays, Want::All);
     cast(job, "ray_probe", model, queries.probes, Want::Closest, PROBE_LENGTH);
+}
+
+inline void measure_queries(const Job& job, const Model& model, const Model& prop_model) {
+    const Queries& queries = job.queries;
+    measure_rays(job, model);
     touch<SphereCollider, SphereCache>(job, "sphere", model, queries.balls, Want::All);
     touch<SphereCollider, SphereCache>(job, "sphere_first", model, queries.balls, Want::First);
     touch<SphereCollider, SphereCache>(job, "sphere_big", model, queries.big_balls, Want::All);
