@@ -171,66 +171,6 @@ typedef struct opc_mesh {
     size_t reserved[2];
 } opc_mesh;
 
-// A node of the plain layout: OPCODE's AABBCollisionNode.
-typedef struct opc_plain_node {
-    struct opc_aabb aabb;
-    // `triangle << 1 | 1` in a leaf, or else the address of the positive child, which the negative one follows.
-    size_t data;
-} opc_plain_node;
-
-// A node of the no-leaf layout: OPCODE's AABBNoLeafNode.
-typedef struct opc_no_leaf_node {
-    struct opc_aabb aabb;
-    // For the positive and the negative side: `triangle << 1 | 1`, or else the child's address.
-    size_t data[2];
-} opc_no_leaf_node;
-
-// A box in 16 bits. Multiply by the tree's `center_coeff` and `extents_coeff`.
-typedef struct opc_quantized_aabb {
-    int16_t center[3];
-    uint16_t extents[3];
-} opc_quantized_aabb;
-
-// As `opc_plain_node`: OPCODE's AABBQuantizedNode.
-typedef struct opc_quantized_node {
-    struct opc_quantized_aabb aabb;
-    size_t data;
-} opc_quantized_node;
-
-// As `opc_no_leaf_node`: OPCODE's AABBQuantizedNoLeafNode.
-typedef struct opc_quantized_no_leaf_node {
-    struct opc_quantized_aabb aabb;
-    size_t data[2];
-} opc_quantized_no_leaf_node;
-
-// The nodes of a classic tree, in whichever layout it has. The root is first, and children come after their parents.
-typedef union opc_classic_nodes {
-    const void *any;
-    const struct opc_plain_node *plain;
-    const struct opc_no_leaf_node *no_leaf;
-    const struct opc_quantized_node *quantized;
-    const struct opc_quantized_no_leaf_node *quantized_no_leaf;
-} opc_classic_nodes;
-
-// Describes the tree that OPCODE's GetTree() returns. Its arrays are the model's, and last as long.
-//
-// Each box holds every finite triangle below it. With none, its extents are negative, or zero if it is quantized.
-typedef struct opc_classic_tree {
-    union opc_classic_nodes nodes;
-    // 2N - 1 over N leaves, or N - 1 without leaf nodes. If it is 0, `nodes` is null.
-    uint32_t node_count;
-    bool no_leaf;
-    bool quantized;
-    // A refit changes these two, so describe the tree again after one.
-    struct opc_point center_coeff;
-    struct opc_point extents_coeff;
-    // Null, unless the model's `leaf_limit` is more than 1. The nodes then name entries of this array instead of
-    // triangles, and an entry is `first << 4 | (count - 1)` of a run of `indices`.
-    const uint32_t *leaf_triangles;
-    const uint32_t *indices;
-    size_t reserved[2];
-} opc_classic_tree;
-
 // A set of the 256 materials: material m is bit `m % 32` of word `m / 32`.
 typedef struct opc_material_filter {
     uint32_t words[8];
@@ -366,6 +306,66 @@ typedef struct opc_pair_list {
     size_t count;
     size_t capacity;
 } opc_pair_list;
+
+// A node of the plain layout: OPCODE's AABBCollisionNode.
+typedef struct opc_plain_node {
+    struct opc_aabb aabb;
+    // `triangle << 1 | 1` in a leaf, or else the address of the positive child, which the negative one follows.
+    size_t data;
+} opc_plain_node;
+
+// A node of the no-leaf layout: OPCODE's AABBNoLeafNode.
+typedef struct opc_no_leaf_node {
+    struct opc_aabb aabb;
+    // For the positive and the negative side: `triangle << 1 | 1`, or else the child's address.
+    size_t data[2];
+} opc_no_leaf_node;
+
+// A box in 16 bits. Multiply by the tree's `center_coeff` and `extents_coeff`.
+typedef struct opc_quantized_aabb {
+    int16_t center[3];
+    uint16_t extents[3];
+} opc_quantized_aabb;
+
+// As `opc_plain_node`: OPCODE's AABBQuantizedNode.
+typedef struct opc_quantized_node {
+    struct opc_quantized_aabb aabb;
+    size_t data;
+} opc_quantized_node;
+
+// As `opc_no_leaf_node`: OPCODE's AABBQuantizedNoLeafNode.
+typedef struct opc_quantized_no_leaf_node {
+    struct opc_quantized_aabb aabb;
+    size_t data[2];
+} opc_quantized_no_leaf_node;
+
+// The nodes of a classic tree, in whichever layout it has. The root is first, and children come after their parents.
+typedef union opc_classic_nodes {
+    const void *any;
+    const struct opc_plain_node *plain;
+    const struct opc_no_leaf_node *no_leaf;
+    const struct opc_quantized_node *quantized;
+    const struct opc_quantized_no_leaf_node *quantized_no_leaf;
+} opc_classic_nodes;
+
+// Describes the tree that OPCODE's GetTree() returns. Its arrays are the model's, and last as long.
+//
+// Each box holds every finite triangle below it. With none, its extents are negative, or zero if it is quantized.
+typedef struct opc_classic_tree {
+    union opc_classic_nodes nodes;
+    // 2N - 1 over N leaves, or N - 1 without leaf nodes. If it is 0, `nodes` is null.
+    uint32_t node_count;
+    bool no_leaf;
+    bool quantized;
+    // A refit changes these two, so describe the tree again after one.
+    struct opc_point center_coeff;
+    struct opc_point extents_coeff;
+    // Null, unless the model's `leaf_limit` is more than 1. The nodes then name entries of this array instead of
+    // triangles, and an entry is `first << 4 | (count - 1)` of a run of `indices`.
+    const uint32_t *leaf_triangles;
+    const uint32_t *indices;
+    size_t reserved[2];
+} opc_classic_tree;
 
 // A place where a shape, or another mesh, presses into a mesh. It is in world space.
 typedef struct opc_contact {

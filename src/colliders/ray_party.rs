@@ -48,7 +48,7 @@ impl Member {
     fn new(ray: &Ray, triangles: &Triangles, rules: &HitRules) -> Self {
         let slabs = Slabs::new(ray, triangles.scale, Vec3::ZERO);
         let (origin, direction) = (ray.origin.extend(0.0).into(), ray.direction.extend(0.0).into());
-        Self { origin, direction, slabs, bound: slabs.bound(rules.limit as f32), nearest: rules.limit }
+        Self { origin, direction, bound: slabs.bound(rules.limit as f32), slabs, nearest: rules.limit }
     }
 }
 

@@ -4,6 +4,7 @@
 //! each axis, all multiples of a leaf's size, so leaves come out full. Then the search closes in on the best of them,
 //! in case a gap between objects makes a part-filled leaf worth its memory.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::{Bounds, Packing};
@@ -12,6 +13,9 @@ use crate::simd::WIDTH;
 const CHUNKS: usize = 16;
 /// A larger chunk's box is estimated from about this many of its primitives.
 const SAMPLES: usize = 32;
+
+/// Two leaves gain too little from a closer search: each of their primitives has a box of its own anyway.
+const MAX_UNREFINED: usize = 2 * WIDTH;
 
 /// The first `at` primitives along `axis` go to one side.
 #[derive(Clone, Copy)]
@@ -37,35 +41,68 @@ impl Packing {
     }
 }
 
-#[inline(never)]
-pub(super) fn choose(bounds: &[Bounds], orders: [&[u32]; 3], packing: Packing) -> Split {
-    let count = orders[0].len();
-    let whole = Window { range: 0..count, outside: [Bounds::EMPTY; 2] };
-    let chunk = count.div_ceil(WIDTH).div_ceil(CHUNKS) * WIDTH;
-    let (mut axis, mut best) = (0, whole.sweep(bounds, orders[0], chunk));
-    for (other, order) in orders.into_iter().enumerate().skip(1) {
-        let candidate = whole.sweep(bounds, order, chunk);
-        if candidate.cost < best.cost {
-            (axis, best) = (other, candidate);
+/// Chooses splits. It is only working room, kept so that it need not be cleared for each.
+pub(super) struct Splitter {
+    /// Each chunk's box, and then that of all that comes after the chunk.
+    boxes: [Bounds; CHUNKS],
+    /// The box of all that comes before each chunk.
+    before: [Bounds; CHUNKS],
+}
+
+impl Splitter {
+    pub const NEW: Self = Self { boxes: [Bounds::EMPTY; CHUNKS], before: [Bounds::EMPTY; CHUNKS] };
+
+    #[inline(never)]
+    pub fn choose(&mut self, bounds: &[Bounds], orders: [&[u32]; 3], packing: Packing) -> Split {
+        let count = orders[0].len();
+        let whole = Window { range: 0..count, outside: [Bounds::EMPTY; 2] };
+        let chunk = count.div_ceil(WIDTH).div_ceil(CHUNKS) * WIDTH;
+        let candidates = orders.map(|order| self.sweep(&whole, bounds, order, chunk));
+        let cheaper = |a: usize, b: usize| select_unpredictable(candidates[b].cost < candidates[a].cost, b, a);
+        let axis = cheaper(cheaper(0, 1), 2);
+        let best = &candidates[axis];
+        // Where no area tells positions apart, balance is all that counts.
+        if best.cost == 0.0 || best.cost == f32::INFINITY {
+            return Split { axis, ..Split::middle(count) };
         }
-    }
-    // Where no area tells positions apart, balance is all that counts.
-    if best.cost == 0.0 || best.cost == f32::INFINITY {
-        return Split { axis, ..Split::middle(count) };
+
+        let (mut at, mut to_beat, mut window) = (best.at, best.cost * packing.worthwhile(), best.around.clone());
+        while count > MAX_UNREFINED && window.range.len() > 2 && window.least_cost(count) < to_beat {
+            let closer = self.sweep(&window, bounds, orders[axis], window.range.len().div_ceil(CHUNKS));
+            if closer.cost < to_beat {
+                (at, to_beat) = (closer.at, closer.cost);
+            }
+            window = closer.around;
+        }
+        Split { axis, at }
     }
 
-    let (mut at, mut to_beat, mut window) = (best.at, best.cost * packing.worthwhile(), best.around);
-    while window.range.len() > 2 && window.least_cost(count) < to_beat {
-        let closer = window.sweep(bounds, orders[axis], window.range.len().div_ceil(CHUNKS));
-        if closer.cost < to_beat {
-            (at, to_beat) = (closer.at, closer.cost);
+    /// The best position between chunks of the window, of which there are from two to [`CHUNKS`].
+    #[inline(always)]
+    fn sweep(&mut self, window: &Window, bounds: &[Bounds], order: &[u32], chunk: usize) -> Candidate {
+        let (Self { boxes, before }, Range { start, end }) = (self, window.range.clone());
+        let (mut union, mut chunks, mut rest) = (window.outside[0], 0, &order[start..end]);
+        while !rest.is_empty() {
+            let ids;
+            (ids, rest) = rest.split_at(chunk.min(rest.len()));
+            (before[chunks], boxes[chunks]) = (union, estimate(bounds, ids));
+            (union, chunks) = (union.with(&boxes[chunks]), chunks + 1);
         }
-        window = closer.around;
+        let (mut after, mut least, mut best) = (window.outside[1], f32::INFINITY, 1);
+        for index in (1..chunks).rev() {
+            let at = start + index * chunk;
+            after = after.with(&std::mem::replace(&mut boxes[index], after));
+            let cost = cost(&before[index], at) + cost(&after, order.len() - at);
+            (least, best) = select_unpredictable(cost < least, (cost, index), (least, best));
+        }
+        let at = start + best * chunk;
+        let around = Window { range: at - chunk..end.min(at + chunk), outside: [before[best - 1], boxes[best]] };
+        Candidate { at, cost: least, around }
     }
-    Split { axis, at }
 }
 
 /// The positions that are being tried, and the boxes of the primitives before and after them.
+#[derive(Clone)]
 struct Window {
     range: Range<usize>,
     outside: [Bounds; 2],
@@ -79,28 +116,6 @@ struct Candidate {
 }
 
 impl Window {
-    /// The best position between chunks of the window, of which there are from two to [`CHUNKS`].
-    #[inline(always)]
-    fn sweep(&self, bounds: &[Bounds], order: &[u32], chunk: usize) -> Candidate {
-        let (mut boxes, mut before, mut chunks) = ([Bounds::EMPTY; CHUNKS], [self.outside[0]; CHUNKS + 1], 0);
-        for (index, ids) in order[self.range.clone()].chunks(chunk).enumerate().take(CHUNKS) {
-            boxes[index] = estimate(bounds, ids);
-            before[index + 1] = before[index].with(&boxes[index]);
-            chunks = index + 1;
-        }
-        let (mut after, mut least, mut best) = (self.outside[1], f32::INFINITY, 1);
-        for index in (1..chunks).rev() {
-            let at = self.range.start + index * chunk;
-            after = after.with(&std::mem::replace(&mut boxes[index], after));
-            let cost = cost(&before[index], at) + cost(&after, order.len() - at);
-            (least, best) = (least.min(cost), std::hint::select_unpredictable(cost < least, index, best));
-        }
-        let at = self.range.start + best * chunk;
-        let around =
-            Self { range: at - chunk..self.range.end.min(at + chunk), outside: [before[best - 1], boxes[best]] };
-        Candidate { at, cost: least, around }
-    }
-
     /// No position in the window can cost less than this.
     #[inline(always)]
     fn least_cost(&self, count: usize) -> f32 {

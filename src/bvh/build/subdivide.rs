@@ -2,7 +2,7 @@
 
 use super::collapse::Binary;
 use super::progress::PASSES_TO_SPLIT;
-use super::split::{self, Split};
+use super::split::{Split, Splitter};
 use super::{Bounds, GRAIN, Plan, Progress};
 use crate::simd::WIDTH;
 use crate::threads::join;
@@ -76,6 +76,7 @@ struct Builder<'a> {
     progress: &'a Progress<'a>,
     /// A larger set gives one of its sides to a builder of its own.
     task_size: usize,
+    splitter: Splitter,
     goes_first: List<bool>,
     nodes: List<Binary>,
 }
@@ -89,7 +90,7 @@ impl<'a> Builder<'a> {
         count: usize,
     ) -> Result<Self> {
         let (goes_first, nodes) = (List::filled(bounds.len(), false)?, List::with_capacity(count / 3 + 1)?);
-        Ok(Self { bounds, plan, progress, task_size, goes_first, nodes })
+        Ok(Self { bounds, plan, progress, task_size, splitter: Splitter::NEW, goes_first, nodes })
     }
 
     /// Appends the set's subtree, and returns its box. `counted` says that the set's progress is reported further up.
@@ -104,7 +105,7 @@ impl<'a> Builder<'a> {
         }
 
         let split = match depth < MAX_CHOSEN_DEPTH {
-            true => split::choose(self.bounds, set.orders.each_ref().map(|order| &order[..]), self.plan.packing),
+            true => self.splitter.choose(self.bounds, set.orders.each_ref().map(|order| &order[..]), self.plan.packing),
             false => Split::middle(count),
         };
         let (first, second) = set.divide(split, &mut self.goes_first);
