@@ -19,3 +19,4 @@ mod queries;
 mod rays;
 mod refit;
 mod refusals;
+mod visits;
