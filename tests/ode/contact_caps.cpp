@@ -137,7 +137,7 @@ void expect_no_worse(const std::string& title, const Figures& stock, const Figur
 
 int main(int argc, char** argv) {
     Ledger ledger(argc, argv);
-    // Setting TRIALS gives a closer look, and prints every figure.
+    // Setting TRIALS, both to record and to compare, gives a closer look and prints every figure.
     const char* const chosen_trials = std::getenv("TRIALS");
     const size_t trials = chosen_trials ? std::stoul(chosen_trials) : 64;
 
