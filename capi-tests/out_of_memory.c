@@ -10,15 +10,21 @@ static grid floor_grid;
 
 /* What an operation may use or make. Each attempt starts with a new set. */
 static struct {
-    opc_model *model, *made;
+    opc_model *model, *world, *made;
     opc_collider collider;
     opc_volume_cache cache;
     opc_hit_list hits;
     opc_pair_list pairs;
+    opc_contact_list contacts;
+    opc_sweep_hit_list swept;
+    opc_flat_tree flat;
 } the;
 
 static void set_up(void) {
+    opc_create create;
+    opc_create_init(&create, &floor_grid.mesh);
     memset(&the, 0, sizeof the);
+    opc_world_mesh_build(&create, NULL, &the.world);
     the.model = model_of(&floor_grid.mesh);
     opc_collider_init(&the.collider);
     opc_collider_set_temporal_coherence(&the.collider, true);
@@ -27,15 +33,20 @@ static void set_up(void) {
 
 static void tear_down(void) {
     opc_model_destroy(the.model);
+    opc_model_destroy(the.world);
     opc_model_destroy(the.made);
     opc_volume_cache_free(&the.cache);
     opc_hit_list_free(&the.hits);
     opc_pair_list_free(&the.pairs);
+    opc_contact_list_free(&the.contacts);
+    opc_sweep_hit_list_free(&the.swept);
+    opc_flat_tree_free(&the.flat);
 }
 
 /* A number that sums up what has been found or made. It is 0 after a failure. */
 static size_t yield(void) {
-    return opc_model_get_triangle_count(the.made) + the.cache.touched.count + the.hits.count + the.pairs.count;
+    return opc_model_get_triangle_count(the.made) + the.cache.touched.count + the.hits.count + the.pairs.count +
+           the.contacts.count + the.swept.count + the.flat.nodes.count;
 }
 
 static opc_status build_kind(bool packed) {
@@ -100,6 +111,49 @@ static opc_status threads(void) {
     return status;
 }
 
+static const uint8_t materials[TRIANGLES] = {1, 2, 3};
+static const opc_bounds border = {{-1, -1, -1}, {0, 99, 1}};
+static const opc_shape crate = {OPC_SHAPE_OBB, {.obb = {{8, 8, 0.9f}, {3, 2, 1}, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}}};
+
+static opc_status build_world(void) {
+    opc_create create;
+    opc_world_options options;
+    opc_create_init(&create, &floor_grid.mesh);
+    opc_world_options_init(&options);
+    options.weld_tolerance = 0.01f;
+    options.materials = materials, options.material_count = TRIANGLES;
+    options.welded_borders = &border, options.welded_border_count = 1;
+    return opc_world_mesh_build(&create, &options, &the.made);
+}
+
+static opc_status copy_world(void) { return opc_model_clone(the.world, &the.made); }
+static opc_status refit_world(void) { return opc_model_refit(the.world); }
+static opc_status set_world_mesh(void) { return opc_model_set_mesh(the.world, &floor_grid.mesh); }
+static opc_status set_materials(void) { return opc_world_mesh_set_materials(the.world, materials, TRIANGLES); }
+static opc_status set_borders(void) { return opc_world_mesh_set_welded_borders(the.world, &border, 1); }
+static opc_status flatten(void) { return opc_model_flatten(the.model, NULL, &the.flat); }
+
+static opc_status sweep(void) {
+    const opc_point motion = {3, 1, -1};
+    opc_sweep_collider sweeper;
+    opc_sweep_collider_init(&sweeper);
+    return opc_sweep_all(&sweeper, &crate, &motion, the.world, NULL, &the.swept);
+}
+
+static opc_status shape_contacts(void) {
+    opc_contact_collider finder;
+    opc_contact_collider_init(&finder);
+    finder.reduce = true;
+    return opc_shape_contacts(&finder, &crate, the.world, NULL, NULL, &the.contacts);
+}
+
+static opc_status mesh_contacts(void) {
+    const opc_matrix wall = upright_at(0.3f, 7.7f, -0.2f);
+    opc_contact_collider finder;
+    opc_contact_collider_init(&finder);
+    return opc_mesh_contacts(&finder, the.model, the.world, &wall, NULL, &the.pairs, &the.contacts);
+}
+
 static void starve(const char* name, opc_status (*operation)(void)) {
     const int failed_before = checks_failed;
     set_up();
@@ -115,7 +169,7 @@ static void starve(const char* name, opc_status (*operation)(void)) {
         CHECK_REFUSED(operation(), OPC_ERROR_OUT_OF_MEMORY, "out of memory");
         refuse_request(&books, 0, false);
         CHECK(yield() == 0 && !opc_collider_get_contact_status(&the.collider));
-        CHECK(opc_model_validate(the.model) == OPC_OK);
+        CHECK(opc_model_validate(the.model) == OPC_OK && opc_model_validate(the.world) == OPC_OK);
         CHECK(operation() == OPC_OK && yield() == expected);
         tear_down();
         CHECK(books.live_blocks == 0);
@@ -155,6 +209,16 @@ int main(void) {
     STARVE(capsule);
     STARVE(planes);
     STARVE(pairs);
+    STARVE(build_world);
+    STARVE(copy_world);
+    STARVE(refit_world);
+    STARVE(set_world_mesh);
+    STARVE(set_materials);
+    STARVE(set_borders);
+    STARVE(flatten);
+    STARVE(sweep);
+    STARVE(shape_contacts);
+    STARVE(mesh_contacts);
 
     free_grid(&floor_grid);
     return report();

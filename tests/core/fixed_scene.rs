@@ -2,6 +2,12 @@
 
 use std::fmt::Debug;
 
+use opcode::broadphase::{DynamicTree, NewObject, PairFilter};
+use opcode::glam::Vec3;
+use opcode::{
+    Aabb, Capsule, ContactCollider, DistanceCollider, FlatTree, Foothold, Obb, Sphere, SweepCollider, SweepMode,
+    WorldMesh,
+};
 use opcode::{Body, List, Model, RayCollider, RayMode, VolumeCache, VolumeCollider};
 
 use crate::checks::*;
@@ -15,7 +21,7 @@ const CONTACTS: u64 = 0x36a2_b091_4e1f_6913;
 struct Hashes {
     /// Of the sorted numbers of the triangles.
     contacts: u64,
-    /// Of everything: order, distances, first contacts and the counts of tests. It follows the shape of the tree.
+    /// Of every query's order, floats and counts of tests. It follows the shape of the tree.
     details: u64,
 }
 
@@ -52,12 +58,46 @@ impl Hashes {
         self.add_contacts(touching_pairs(first, second, false));
         self.add_details([false, true].map(|first_contact| touching_pairs(first, second, first_contact)));
     }
+
+    fn add_surface_queries(&mut self, mesh: &TestMesh, other: &Body) {
+        let (world, dice) = (WorldMesh::new(&mesh.view()).unwrap(), &mut Dice::new(7));
+        let (body, mut hits, mut contacts) = (world.body(), List::new(), List::new());
+        self.add_details((world.surface(), FlatTree::new(world.model(), &mesh.view())));
+        for _ in 0..30 {
+            let (center, motion) = (mesh.point_on_surface(dice) + dice.in_cube() * 0.2, dice.in_cube());
+            let solids: [opcode::Shape; 3] = [
+                Sphere::new(center, 0.1).into(),
+                Capsule::new(center, center + dice.in_cube() * 0.2, 0.05).into(),
+                Obb::new(center, Vec3::new(0.15, 0.1, 0.05), dice.rotation()).into(),
+            ];
+            for solid in solids {
+                self.add_details((SweepCollider::new(SweepMode::All).collide(solid, motion, &body, &mut hits), &hits));
+                self.add_details((ContactCollider::new().reduce(true).collide(solid, &body, &mut contacts), &contacts));
+                self.add_details(DistanceCollider::new().nearest(solid, &body));
+            }
+            let start = Foothold { triangle: 5, point: center, direction: motion };
+            self.add_details((body.contains(center), body.walk(&start, 2.0, 1.0)));
+        }
+        self.add_details((
+            ContactCollider::new().collide_meshes(other, &body, &mut List::new(), &mut contacts),
+            &contacts,
+        ));
+        self.add_details(DistanceCollider::new().nearest_between(&other.at(&dice.pose(9.0)), &body));
+    }
+
+    fn add_broad_phase(&mut self, mesh: &TestMesh) {
+        let (mut tree, mut pairs) = (DynamicTree::default(), List::new());
+        for &vertex in mesh.vertices.iter().step_by(3) {
+            tree.insert(&NewObject::new(Aabb::new(vertex, vertex + 0.1), 0)).unwrap();
+        }
+        self.add_details((tree.pairs(&PairFilter::default(), &mut pairs), &pairs));
+    }
 }
 
 fn hash_scene() -> Hashes {
     let (dice, start) = (&mut Dice::new(2024), 0xcbf2_9ce4_8422_2325);
     let mut hashes = Hashes { contacts: start, details: start };
-    let terrain = TestMesh::terrain(40, 0.8, dice).mapped(|vertex| vertex / 20.0 - glam::vec3(1.0, 1.0, 0.0));
+    let terrain = TestMesh::terrain(40, 0.8, dice).mapped(|vertex| vertex / 20.0 - Vec3::ONE.with_z(0.0));
     let rock = TestMesh::ball(4);
     let (rock_model, rock_view) = (Model::new(&rock.view()).unwrap(), rock.view());
     for mesh in [terrain, TestMesh::soup(2000, 0.1, dice), TestMesh::floor(12), rock.clone()] {
@@ -69,6 +109,8 @@ fn hash_scene() -> Hashes {
             }
             hashes.add_pairs(&body, &Body::new(&rock_model, &rock_view).at(&poses[1]));
         }
+        hashes.add_surface_queries(&mesh, &Body::new(&rock_model, &rock_view).at(&poses[0]));
+        hashes.add_broad_phase(&mesh);
     }
     hashes
 }
