@@ -154,6 +154,27 @@ static opc_status mesh_contacts(void) {
     return opc_mesh_contacts(&finder, the.model, the.world, &wall, NULL, &the.pairs, &the.contacts);
 }
 
+/* A classic tree is made on first use, and is then refitted with its model. */
+static opc_status classic_tree(void) {
+    opc_classic_tree tree;
+    const opc_status status = opc_model_get_classic_tree(the.model, NULL, &tree);
+    return status == OPC_OK ? opc_model_refit(the.model) : status;
+}
+
+static opc_status source_tree(void) {
+    opc_source_builder builder;
+    opc_source_tree *tree = NULL, *twin = NULL;
+    opc_source_builder_init(&builder);
+    builder.mesh = &floor_grid.mesh, builder.primitive_count = TRIANGLES;
+    opc_status status = opc_source_tree_build(&builder, &tree);
+    if (status == OPC_OK) status = opc_source_tree_clone(tree, &twin);
+    if (status == OPC_OK) status = opc_source_tree_refit(twin, &builder, true);
+    if (status == OPC_OK) status = opc_model_build_from_source_tree(twin, true, true, &the.made);
+    opc_source_tree_destroy(tree);
+    opc_source_tree_destroy(twin);
+    return status;
+}
+
 static void starve(const char* name, opc_status (*operation)(void)) {
     const int failed_before = checks_failed;
     set_up();
@@ -219,6 +240,8 @@ int main(void) {
     STARVE(sweep);
     STARVE(shape_contacts);
     STARVE(mesh_contacts);
+    STARVE(classic_tree);
+    STARVE(source_tree);
 
     free_grid(&floor_grid);
     return report();

@@ -1,6 +1,6 @@
 # Other platforms, from x86-64 Debian.
 #   make test-arm       runs the Rust and C tests on 64-bit ARM; needs qemu-user and gcc-aarch64-linux-gnu
-#   make check-targets  type-checks the crate for Windows, macOS and 32 bits
+#   make check-targets  type-checks the crate for Windows and macOS
 #   make cross-headers  compiles the headers for Windows and 32 bits; needs g++-mingw-w64-x86-64-posix, g++-i686-linux-gnu
 #
 # The first two take Rust from conda-forge, with micromamba. To use your own, add the targets with rustup, and pass
@@ -17,7 +17,7 @@ CHECKED_TARGETS := x86_64-pc-windows-msvc aarch64-apple-darwin
 ARM := aarch64-unknown-linux-gnu
 ARM_CC := aarch64-linux-gnu-gcc
 ARM_RUN := qemu-aarch64 -L /usr/aarch64-linux-gnu
-ARM_LIB_DIR := $(CROSS_DIR)/$(ARM)/release
+ARM_LIB_DIR := $(CROSS_DIR)/$(ARM)/debug/deps
 FIXED_SCENE := --test core fixed_scene -- --nocapture | grep -o 'fixed scene: .*'
 
 $(CROSS_RUST)/lib/rustlib/%:
@@ -27,8 +27,7 @@ $(CROSS_RUST)/lib/rustlib/%:
 test-arm: export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER := $(ARM_CC)
 test-arm: export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER := $(ARM_RUN)
 test-arm: | $(CROSS_RUST)/lib/rustlib/$(ARM)
-	$(CROSS_CARGO) test --target $(ARM) --tests
-	$(CROSS_CARGO) build --target $(ARM) --release
+	$(CROSS_CARGO) test --target $(ARM) --test '*'
 	$(MAKE) -C $(ROOT)/capi-tests $(HOSTED_C_TESTS) CARGO=true CC=$(ARM_CC) RUN='$(ARM_RUN)' \
 		LIB_DIR=$(ARM_LIB_DIR) BUILD_DIR=$(BUILD_DIR)/arm
 	$(CROSS_CARGO) test --target $(ARM) $(FIXED_SCENE) > $(BUILD_DIR)/arm/fixed-scene

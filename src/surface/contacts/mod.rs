@@ -105,7 +105,8 @@ impl ContactCollider {
     ) -> Result<Report> {
         contacts.clear();
         let Report { box_tests, triangle_tests, .. } = TreeCollider::new().collide(other, body, pairs)?;
-        Ok(Report { box_tests, triangle_tests, ..self.collide_pairs(other, body, pairs, contacts)? })
+        let report = self.collide_pairs(other, body, pairs, contacts).inspect_err(|_| pairs.clear())?;
+        Ok(Report { box_tests, triangle_tests, ..report })
     }
 
     /// The same, from the pairs that a [`TreeCollider`] returned for `other` and `body`, in that order.
