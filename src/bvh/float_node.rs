@@ -1,18 +1,20 @@
 //! A node whose boxes are floats. It is the quickest to test, and is used for branches unless memory comes first.
 
 use super::node::{Extent, Node, REACH, Ruler, Stored};
-use crate::geometry::Boxes;
+use crate::geometry::{Aabb, Boxes};
 use crate::simd::*;
 
 #[derive(Clone, Copy, Debug)]
-#[repr(C, align(32))]
+#[repr(C, align(64))]
 pub(crate) struct FloatNode {
     /// By axis, the lower and the upper face of each box.
     faces: [[[f32; WIDTH]; 2]; 3],
     pub(super) links: [u32; WIDTH],
+    /// Around all the boxes. It fills the fourth cache line.
+    pub(super) bounds: Aabb,
 }
 
-const _: () = assert!(size_of::<FloatNode>() == 224);
+const _: () = assert!(size_of::<FloatNode>() == 256);
 
 impl FloatNode {
     #[inline(always)]
@@ -36,7 +38,7 @@ impl FloatNode {
 
 impl Stored for FloatNode {
     fn new(links: [u32; WIDTH]) -> Self {
-        Self { faces: [[[0.0; WIDTH]; 2]; 3], links }
+        Self { faces: [[[0.0; WIDTH]; 2]; 3], links, bounds: Aabb::EMPTY }
     }
 
     #[inline(always)]
@@ -48,6 +50,7 @@ impl Stored for FloatNode {
     fn set_boxes<S: Simd>(&mut self, simd: S, boxes: &Boxes<S>, extent: &Extent) {
         let (padding, reach) = (V3::splat(simd, [extent.padding; 3]), V3::splat(simd, [REACH; 3]));
         let (min, max) = ((boxes.min - padding).min(reach), (boxes.max + padding).max(-reach));
+        self.bounds = Aabb::new((extent.low - extent.padding).into(), (extent.high + extent.padding).into());
         self.faces = [
             [min.x.to_array(), max.x.to_array()],
             [min.y.to_array(), max.y.to_array()],

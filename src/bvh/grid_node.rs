@@ -66,6 +66,13 @@ impl GridNode {
         }
     }
 
+    /// The whole grid, in every lane.
+    #[inline(always)]
+    pub(super) fn bounds<S: Simd>(&self, simd: S) -> Boxes<S> {
+        let origin = V3::splat(simd, self.origin);
+        Boxes { min: origin, max: V3::splat(simd, [255.0; 3]).exact_mul_add(self.steps(simd), origin) }
+    }
+
     #[inline(always)]
     pub(super) fn distances<S: Simd>(&self, simd: S, ruler: &Ruler) -> [V3<f32x8<S>>; 2] {
         let per_step = self.steps(simd) * V3::splat(simd, ruler.short_inverse);

@@ -164,10 +164,17 @@ impl<'a> Node<'a> {
     /// The boxes of a mesh that is stretched, or mirrored, along its axes.
     #[inline(always)]
     pub fn scaled_boxes<S: Simd>(&self, simd: S, scale: Option<&Vec3>) -> Boxes<S> {
-        let boxes = self.boxes(simd);
-        let Some(&scale) = scale else { return boxes };
-        let (grow, flip) = (V3::splat(simd, scale.max(Vec3::ZERO)), V3::splat(simd, scale.min(Vec3::ZERO)));
-        Boxes { min: boxes.min * grow + boxes.max * flip, max: boxes.max * grow + boxes.min * flip }
+        self.boxes(simd).scaled(scale)
+    }
+
+    /// In every lane, a box around all of those. It may be a quarter larger than it need be.
+    #[inline(always)]
+    pub(super) fn scaled_bounds<S: Simd>(&self, simd: S, scale: Option<&Vec3>) -> Boxes<S> {
+        match self {
+            Self::Float(node) => Boxes::splat(simd, &node.bounds),
+            Self::Grid(node) => node.bounds(simd),
+        }
+        .scaled(scale)
     }
 
     /// On each axis, how far along a ray the lower face of each box is, and the upper.

@@ -26,8 +26,9 @@ pub(crate) trait PairQuery {
 /// How the boxes of one tree appear along the axes of the other.
 struct Frame {
     scale: Option<Vec3>,
-    columns: [[f32; 3]; 3],
-    columns_abs: [[f32; 3]; 3],
+    /// Half of the matrix, since a box is known by twice its centre and twice its extents.
+    half_columns: [[f32; 3]; 3],
+    half_columns_abs: [[f32; 3]; 3],
     translation: [f32; 3],
 }
 
@@ -43,9 +44,9 @@ impl PairFrames {
     #[inline(always)]
     pub fn new(second_to_first: &DAffine3, scales: [Option<Vec3>; 2]) -> Self {
         let frame = |to_other: &DAffine3, scale: Option<Vec3>| {
-            let matrix = DMat3::as_mat3(&to_other.matrix3);
-            let (columns, columns_abs) = (matrix.to_cols_array_2d(), matrix.abs().to_cols_array_2d());
-            Frame { scale, columns, columns_abs, translation: to_other.translation.as_vec3().into() }
+            let matrix = DMat3::as_mat3(&to_other.matrix3) * 0.5;
+            let (half_columns, half_columns_abs) = (matrix.to_cols_array_2d(), matrix.abs().to_cols_array_2d());
+            Frame { scale, half_columns, half_columns_abs, translation: to_other.translation.as_vec3().into() }
         };
         Self {
             frames: [frame(&second_to_first.inverse(), scales[0]), frame(second_to_first, scales[1])],
@@ -85,47 +86,37 @@ impl Side {
     }
 }
 
-/// A node's boxes, as centres and half sizes along its own tree's axes and along the other's.
+/// A node's boxes along its own tree's axes, and the boxes around those along the other tree's.
 struct Opened<'a, S: Simd> {
     side: Side,
     node: Node<'a>,
     lanes: LaneMask,
-    own: [V3<f32x8<S>>; 2],
-    other: [V3<f32x8<S>>; 2],
+    own: Boxes<S>,
+    other: Boxes<S>,
 }
 
 impl<'a, S: Simd> Opened<'a, S> {
+    /// The boxes along the other tree's axes are grown by `margin`.
     #[inline(always)]
-    fn new(simd: S, bvh: &'a Bvh, side: Side, frame: &Frame) -> Self {
+    fn new(simd: S, bvh: &'a Bvh, side: Side, frame: &Frame, margin: f32) -> Self {
         let node = bvh.node(side.link());
-        let boxes = node.scaled_boxes(simd, frame.scale.as_ref());
-        let (center, extents) = (boxes.center(), boxes.extents());
-        let moved = center.transformed(&frame.columns) + V3::splat(simd, frame.translation);
-        let used = match side.link().is_leaf() {
-            true => node.present_lanes(simd),
-            false => node.child_lanes(simd),
-        };
-        let other = [moved, extents.transformed(&frame.columns_abs)];
-        Self { side, node, lanes: used & side.lanes(), own: [center, extents], other }
-    }
-
-    /// The lanes of `other` that come within `bound` of the box around all of ours. It halves the pairs to measure.
-    #[inline(always)]
-    fn near_lanes(&self, simd: S, other: &Self, bound: f32) -> LaneMask {
-        let (center, extents) = match self.side.lone_lane() {
-            Some(lane) => (self.own[0].broadcast(lane), self.own[1].broadcast(lane)),
-            None => {
-                let (min, max) = Boxes { min: self.own[0] - self.own[1], max: self.own[0] + self.own[1] }.union();
-                (V3::splat(simd, (min + max) * 0.5), V3::splat(simd, (max - min) * 0.5))
-            }
-        };
-        other.lanes & bits(((other.other[0] - center).abs() - (other.other[1] + extents)).max_element().simd_le(bound))
+        let own = node.scaled_boxes(simd, frame.scale.as_ref());
+        let center = (own.min + own.max).transformed(&frame.half_columns) + V3::splat(simd, frame.translation);
+        let extents = (own.max - own.min).transformed(&frame.half_columns_abs) + V3::splat(simd, [margin; 3]);
+        let used = if side.link().is_leaf() { node.present_lanes(simd) } else { node.child_lanes(simd) };
+        Self {
+            side,
+            node,
+            lanes: used & side.lanes(),
+            own,
+            other: Boxes { min: center - extents, max: center + extents },
+        }
     }
 
     /// How much each box wants to be opened: its size, or nothing if it is a triangle's.
     #[inline(always)]
     fn sizes(&self, simd: S) -> f32x8<S> {
-        if self.side.link().is_leaf() { f32x8::splat(simd, -1.0) } else { self.own[1].sum().max(0.0) }
+        if self.side.link().is_leaf() { f32x8::splat(simd, -1.0) } else { (self.own.max - self.own.min).sum().max(0.0) }
     }
 
     /// The side that follows from opening each box, and from leaving it shut.
@@ -136,14 +127,15 @@ impl<'a, S: Simd> Opened<'a, S> {
     }
 }
 
-/// The gaps between each box of the first node and one box of the second. They are negative where boxes overlap.
+/// The boxes of the first node that are near one box of the second, and for an ordered query the gap to each, which is
+/// negative where they overlap.
 #[inline(always)]
-fn gaps<S: Simd>(first: &Opened<S>, second: &Opened<S>, lane: usize) -> f32x8<S> {
-    let in_first =
-        (first.own[0] - second.other[0].broadcast(lane)).abs() - (first.own[1] + second.other[1].broadcast(lane));
-    let in_second =
-        (first.other[0] - second.own[0].broadcast(lane)).abs() - (first.other[1] + second.own[1].broadcast(lane));
-    in_first.max(in_second).max_element()
+fn near<S: Simd, Q: PairQuery>(first: &Opened<S>, second: &Opened<S>, lane: usize, bound: f32) -> (LaneMask, f32x8<S>) {
+    let (in_first, in_second) = (second.other.broadcast(lane), second.own.broadcast(lane));
+    let gaps = first.own.gaps(&in_first).max(first.other.gaps(&in_second)).max_element();
+    let near =
+        if Q::ORDERED { gaps.simd_le(bound) } else { first.own.overlap(&in_first) & first.other.overlap(&in_second) };
+    (first.lanes & bits(near), gaps)
 }
 
 /// A box is left shut while the other is more than this many times its size.
@@ -173,17 +165,25 @@ pub(crate) fn walk_pair<S: Simd, Q: PairQuery>(
     pending.top.push([Side::whole(trees[0].root).0, Side::whole(trees[1].root).0, 0, 0]);
 
     loop {
-        let bound = query.bound() + placement.rounding;
+        let bound = query.bound();
         let sides = if Q::ORDERED { pop_nearest(&mut pending, bound) } else { pending.pop() };
         if let Some([first, second, ..]) = sides {
-            let first = Opened::new(simd, trees[0], Side(first), &placement.frames[0]);
-            let mut second = Opened::new(simd, trees[1], Side(second), &placement.frames[1]);
-            second.lanes = first.near_lanes(simd, &second, bound);
+            let margin = placement.rounding + if Q::ORDERED { 0.0 } else { bound };
+            // Few of the second node's boxes are near the first node at all, and often none, so that is asked first.
+            let mut second = Opened::new(simd, trees[1], Side(second), &placement.frames[1], margin);
+            let around_first =
+                trees[0].node(Side(first).link()).scaled_bounds(simd, placement.frames[0].scale.as_ref());
+            second.lanes &= bits(second.other.gaps(&around_first).max_element().simd_le(bound));
             visits.boxes += WIDTH * (1 + count_lanes(simd, second.lanes));
+            if second.lanes == 0 {
+                continue;
+            }
+            let first = Opened::new(simd, trees[0], Side(first), &placement.frames[0], margin);
             if first.side.link().is_leaf() && second.side.link().is_leaf() {
                 for lane in each_lane(second.lanes) {
-                    let near = first.lanes & bits(gaps(&first, &second, lane).simd_le(bound));
-                    triangles.push_lanes([first.node.links(simd), u32x8::splat(simd, second.node.words()[lane])], near);
+                    let (lanes, _) = near::<S, Q>(&first, &second, lane, bound);
+                    triangles
+                        .push_lanes([first.node.links(simd), u32x8::splat(simd, second.node.words()[lane])], lanes);
                 }
             } else {
                 pending.reserve(WIDTH)?;
@@ -211,12 +211,13 @@ fn descend<S: Simd, Q: PairQuery>(
     let (first_sizes, second_sizes) = (first.sizes(simd), second.sizes(simd));
     let first_sibling = u32x8::splat(simd, pending.len() as u32);
     for lane in each_lane(second.lanes) {
-        let (gaps, second_size) = (gaps(first, second, lane), f32x8::splat(simd, second_sizes[lane]));
+        let ((lanes, gaps), second_size) =
+            (near::<S, Q>(first, second, lane, bound), f32x8::splat(simd, second_sizes[lane]));
         let first_sides = (first_sizes * SIZE_RATIO).simd_ge(second_size).select(first_open, first_shut);
         let (open, shut) = (u32x8::splat(simd, second_open[lane]), u32x8::splat(simd, second_shut[lane]));
         let second_sides = (second_size * SIZE_RATIO).simd_ge(first_sizes).select(open, shut);
         let keys = if Q::ORDERED { gaps.bitcast() } else { first_sibling };
-        pending.push_lanes([first_sides, second_sides, keys, first_sibling], first.lanes & bits(gaps.simd_le(bound)));
+        pending.push_lanes([first_sides, second_sides, keys, first_sibling], lanes);
     }
 }
 

@@ -51,8 +51,32 @@ impl<S: Simd> Boxes<S> {
 
     #[inline(always)]
     pub fn overlapping(&self, bounds: &Aabb) -> LaneMask {
-        let other = Self::splat(self.min.x.simd, bounds);
-        bits(self.min.all_le(other.max) & other.min.all_le(self.max))
+        bits(self.overlap(&Self::splat(self.min.x.simd, bounds)))
+    }
+
+    #[inline(always)]
+    pub fn overlap(&self, other: &Self) -> mask32x8<S> {
+        self.min.all_le(other.max) & other.min.all_le(self.max)
+    }
+
+    /// The room between the boxes on each axis, which is negative where they overlap.
+    #[inline(always)]
+    pub fn gaps(&self, other: &Self) -> V3<f32x8<S>> {
+        (self.min - other.max).max(other.min - self.max)
+    }
+
+    /// The boxes stretched, or mirrored, along the axes. An inverted box stays inverted.
+    #[inline(always)]
+    pub fn scaled(self, scale: Option<&Vec3>) -> Self {
+        let (Some(scale), simd) = (scale, self.min.x.simd) else { return self };
+        let (grow, flip) = (V3::splat(simd, scale.max(Vec3::ZERO)), V3::splat(simd, scale.min(Vec3::ZERO)));
+        Self { min: self.min * grow + self.max * flip, max: self.max * grow + self.min * flip }
+    }
+
+    /// The box of one lane, in every lane.
+    #[inline(always)]
+    pub fn broadcast(&self, lane: usize) -> Self {
+        Self { min: self.min.broadcast(lane), max: self.max.broadcast(lane) }
     }
 
     #[inline(always)]
