@@ -113,10 +113,14 @@ impl<'a, S: Simd> Opened<'a, S> {
         }
     }
 
-    /// How much each box wants to be opened: its size, or nothing if it is a triangle's.
+    /// How much each box wants to be opened: by its size, much less if it is a leaf's, and not at all if a triangle's.
     #[inline(always)]
     fn sizes(&self, simd: S) -> f32x8<S> {
-        if self.side.link().is_leaf() { f32x8::splat(simd, -1.0) } else { (self.own.max - self.own.min).sum().max(0.0) }
+        if self.side.link().is_leaf() {
+            return f32x8::splat(simd, -1.0);
+        }
+        let sizes = (self.own.max - self.own.min).sum().max(0.0);
+        self.node.links(simd).cast_signed().simd_lt(0).select(sizes * LEAF_RELUCTANCE, sizes)
     }
 
     /// The side that follows from opening each box, and from leaving it shut.
@@ -140,6 +144,9 @@ fn near<S: Simd, Q: PairQuery>(first: &Opened<S>, second: &Opened<S>, lane: usiz
 
 /// A box is left shut while the other is more than this many times its size.
 const SIZE_RATIO: f32 = 2.0;
+
+/// Opening a leaf before the other box is one too makes a pair for each of its triangles. It pays only for a large leaf.
+const LEAF_RELUCTANCE: f32 = 0.125;
 
 /// Enough for any trees of ordinary depth. Deeper ones spill to the heap.
 const PENDING_ROWS: usize = 448;
@@ -213,9 +220,10 @@ fn descend<S: Simd, Q: PairQuery>(
     for lane in each_lane(second.lanes) {
         let ((lanes, gaps), second_size) =
             (near::<S, Q>(first, second, lane, bound), f32x8::splat(simd, second_sizes[lane]));
-        let first_sides = (first_sizes * SIZE_RATIO).simd_ge(second_size).select(first_open, first_shut);
         let (open, shut) = (u32x8::splat(simd, second_open[lane]), u32x8::splat(simd, second_shut[lane]));
-        let second_sides = (second_size * SIZE_RATIO).simd_ge(first_sizes).select(open, shut);
+        let two_leaves = (first_open & open).cast_signed().simd_lt(0);
+        let first_sides = (two_leaves | (first_sizes * SIZE_RATIO).simd_ge(second_size)).select(first_open, first_shut);
+        let second_sides = (two_leaves | (second_size * SIZE_RATIO).simd_ge(first_sizes)).select(open, shut);
         let keys = if Q::ORDERED { gaps.bitcast() } else { first_sibling };
         pending.push_lanes([first_sides, second_sides, keys, first_sibling], lanes);
     }
