@@ -130,6 +130,13 @@ static void flatten(void) {
     opc_flat_tree_free(&flat);
 }
 
+static void get_classic_tree(void) {
+    const opc_model* source = model();
+    opc_classic_tree tree;
+    if (ran(opc_model_get_classic_tree(source, the.settings.mesh, &tree)))
+        REQUIRE(tree.node_count < 2 * opc_model_get_triangle_count(source));
+}
+
 /* Settings */
 
 static void change_settings(void) {
@@ -329,7 +336,7 @@ static void use_tree(void) {
 static void (*const calls[])(void) = {
     move_vertex, change_index, build, clone, set_mesh, refit, flatten, change_settings, change_level, starve,
     change_cache, touch_volume, cast_ray, touch_mesh, build_world, change_world, walk, find_contacts, sweep, measure,
-    use_tree,
+    use_tree, get_classic_tree,
 };
 
 static void free_everything(void) {

@@ -3,9 +3,10 @@
 
 .PHONY: test-sanitizers
 
-SANITIZE := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE := -O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 SANITIZED := BUILD_DIR=$(BUILD_DIR)/sanitized CFLAGS='$(SANITIZE)' CXXFLAGS='$(SANITIZE)'
-VALGRIND := valgrind --quiet --error-exitcode=1 --leak-check=full --errors-for-leak-kinds=definite --partial-loads-ok=no
+VALGRIND := valgrind --quiet --error-exitcode=1 --partial-loads-ok=no \
+	--leak-check=full --show-leak-kinds=definite --errors-for-leak-kinds=definite
 
 # `limits` restricts its own address space, which leaves no room for a checker or an emulator.
 HOSTED_C_TESTS := PROGRAMS='$(filter-out limits,$(basename $(notdir $(wildcard $(ROOT)/capi-tests/*.c))))'
