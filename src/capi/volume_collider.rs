@@ -96,12 +96,33 @@ impl Described for opc_aabb {
     }
 }
 
-/// Answers from the cache if it can, in a few dozen instructions and without a stack frame, and otherwise searches.
+/// Passes a call on to one of three functions, so that a cache hit pays for no registers that only a search needs.
 ///
 /// # Safety
 /// The collider's pointers must be null or valid.
 #[inline(always)]
 unsafe fn collide<T: Described>(
+    collider: Option<&mut opc_collider>,
+    cache: Option<&mut opc_volume_cache>,
+    shape: Option<&T>,
+    model: Option<&opc_model>,
+    shape_world: Option<&opc_matrix>,
+    model_world: Option<&opc_matrix>,
+) -> opc_status {
+    let has = |flag: u32| collider.as_ref().is_some_and(|collider| collider.has(flag));
+    // SAFETY: the caller vouches for the collider.
+    unsafe {
+        match (has(OPC_FLAG_TEMPORAL_COHERENCE), has(OPC_FLAG_FIRST_CONTACT)) {
+            (false, _) => search_for(collider, cache, shape, model, shape_world, model_world),
+            (true, false) => recall::<T, false>(collider, cache, shape, model, shape_world, model_world),
+            (true, true) => recall::<T, true>(collider, cache, shape, model, shape_world, model_world),
+        }
+    }
+}
+
+/// Answers from the cache if it can, and otherwise searches. It is `extern "C"` so that it is reached by a jump.
+#[inline(never)]
+unsafe extern "C" fn recall<T: Described, const FIRST_CONTACT: bool>(
     mut collider: Option<&mut opc_collider>,
     cache: Option<&mut opc_volume_cache>,
     shape: Option<&T>,
@@ -109,40 +130,40 @@ unsafe fn collide<T: Described>(
     shape_world: Option<&opc_matrix>,
     model_world: Option<&opc_matrix>,
 ) -> opc_status {
-    #[inline(never)]
-    unsafe extern "C" fn search_for<T: Described>(
-        collider: Option<&mut opc_collider>,
-        cache: Option<&mut opc_volume_cache>,
-        shape: Option<&T>,
-        model: Option<&opc_model>,
-        shape_world: Option<&opc_matrix>,
-        model_world: Option<&opc_matrix>,
-    ) -> opc_status {
-        // SAFETY: the caller vouches for the collider.
-        unsafe {
-            search(
-                collider,
-                cache,
-                required(shape, T::NAME),
-                #[inline(always)]
-                |shape| shape.volume(shape_world),
-                model,
-                model_world,
-            )
-        }
-    }
-
     if let (Some(collider), Some(cache), Some(shape)) = (&mut collider, &cache, shape)
-        && collider.has(OPC_FLAG_TEMPORAL_COHERENCE)
         // SAFETY: the caller vouches for the collider.
         && let Ok(placed) = unsafe { Placed::for_collider(collider, model, collider.mesh, model_world) }
-        && let Some(report) = collider.volume_settings().recall(cache.native(), shape.volume(shape_world), &placed.body())
+        && let settings = collider.volume_settings().temporal_coherence(true).first_contact(FIRST_CONTACT)
+        && let Some(report) = settings.recall(cache.native(), shape.volume(shape_world), &placed.body())
     {
         collider.store(report);
         return OPC_OK;
     }
     // SAFETY: as above.
     unsafe { search_for(collider, cache, shape, model, shape_world, model_world) }
+}
+
+#[inline(never)]
+unsafe extern "C" fn search_for<T: Described>(
+    collider: Option<&mut opc_collider>,
+    cache: Option<&mut opc_volume_cache>,
+    shape: Option<&T>,
+    model: Option<&opc_model>,
+    shape_world: Option<&opc_matrix>,
+    model_world: Option<&opc_matrix>,
+) -> opc_status {
+    // SAFETY: the caller vouches for the collider.
+    unsafe {
+        search(
+            collider,
+            cache,
+            required(shape, T::NAME),
+            #[inline(always)]
+            |shape| shape.volume(shape_world),
+            model,
+            model_world,
+        )
+    }
 }
 
 /// Searches for the volume that `convert` makes of the caller's `shape`.

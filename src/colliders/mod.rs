@@ -7,6 +7,7 @@ mod ray;
 mod ray_party;
 mod report;
 mod slabs;
+mod solid;
 mod source_tree;
 mod volume;
 mod volume_search;

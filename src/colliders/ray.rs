@@ -1,12 +1,12 @@
 //! Rays and segments against a mesh.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::report::{Quota, Report};
 use super::slabs::Slabs;
 use crate::bvh::{Bvh, Node, Query, Visits, walk};
 use crate::error::{Flow, Stop};
-use crate::geometry::{Batch, Crossing, cross_triangle, each_part};
+use crate::geometry::{Batch, Crossing, Triangle, cross_triangle, each_part};
 use crate::model::Triangles;
 use crate::simd::*;
 use crate::{Body, Error, List, Ray, Result};
@@ -145,15 +145,33 @@ impl RayCollider {
         let cache = cache.filter(|_| self.mode == RayMode::First);
         let cached = cache.as_deref().copied().filter(|&id| (id as usize) < body.bvh.primitive_count());
 
+        let mut visits = Visits::default();
+        if let Some(id) = cached.filter(|_| quota.keeps(1)) {
+            visits.triangles += 1;
+            if let Some(hit) = retest(&ray, &triangles, &rules, id)? {
+                Stop::settle(on_hit(hit))?;
+                return Ok(Report::from_cache(1, 1));
+            }
+        }
+
         let tally = Tally { quota, found: 0, last: 0, on_hit };
         let mut aim = Aim { ray, mode: self.mode, bvh: body.bvh, triangles, rules, closest: None, tally };
-        let mut visits = Visits::default();
-        let temporal_hit = aim.run(cached, &mut visits)?;
+        Stop::settle(aim.search(&mut visits))?;
         if let Some(cache) = cache.filter(|_| aim.tally.found > 0) {
             *cache = aim.tally.last;
         }
-        Ok(Report { temporal_hit, ..quota.report(aim.tally.found, visits) })
+        Ok(quota.report(aim.tally.found, visits))
     }
+}
+
+/// Tests one triangle, which must exist. That is too little work to repay a dispatch.
+#[inline(always)]
+fn retest(ray: &Ray, triangles: &Triangles, rules: &HitRules, id: u32) -> Result<Option<RayHit>, Stop> {
+    let splat = |point: DVec3| V3::splat(BASELINE, point);
+    let [a, b, c] = triangles.corners(id)?;
+    let triangle = Triangle { a: splat(a), b: splat(b), c: splat(c) };
+    let crossing = cross_triangle::<Baseline>(splat(ray.origin.as_dvec3()), splat(ray.direction.as_dvec3()), &triangle);
+    Ok((rules.hits(&crossing) & triangles.admitted(&[id; WIDTH], 1) != 0).then(|| RayHit::new(&crossing, 0, id)))
 }
 
 type OnHit<'a> = &'a mut dyn FnMut(RayHit) -> Flow;
@@ -217,23 +235,6 @@ struct Aim<'a> {
 }
 
 impl Aim<'_> {
-    /// Returns whether the cached triangle was hit.
-    #[inline(always)]
-    fn run(&mut self, cached: Option<u32>, visits: &mut Visits) -> Result<bool> {
-        if let Some(id) = cached {
-            visits.triangles += 1;
-            Stop::settle(self.retest(id))?;
-            if self.tally.found > 0 {
-                return Ok(true);
-            }
-        }
-        Stop::settle(self.search(visits)).map(|()| false)
-    }
-
-    fn retest(&mut self, id: u32) -> Flow {
-        dispatch!(simd => self.visit(simd, &self.triangles.single(simd, id)?, &[id; WIDTH]))
-    }
-
     #[inline(always)]
     fn search(&mut self, visits: &mut Visits) -> Flow {
         match self.mode {

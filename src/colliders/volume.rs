@@ -2,11 +2,13 @@
 
 use glam::{Affine3A, Mat3, Vec3};
 
-use super::cache::{Fattened, VolumeCache};
+use super::cache::VolumeCache;
 use super::report::{Quota, Report};
+use super::solid::Solid;
 use super::volume_search::Search;
 use crate::bvh::Visits;
-use crate::geometry::{AabbProbe, CapsuleProbe, DOUBLE_SLACK, FLOAT_SLACK, ObbProbe, PlanesProbe, Probe, SphereProbe};
+use crate::geometry::{DOUBLE_SLACK, FLOAT_SLACK, PlanesProbe, Probe};
+use crate::simd::SimdMask;
 use crate::{Aabb, Body, Capsule, Error, List, MAX_COORDINATE, Obb, Plane, Result, Sphere};
 
 /// Any shape that a [`VolumeCollider`] takes. Each converts into it.
@@ -120,31 +122,42 @@ impl VolumeCollider {
         report
     }
 
-    /// Whether to keep the answer of a larger volume, and reuse it.
+    /// Whether what a cache holds means the same at the next query.
     #[inline(always)]
-    fn fattens(&self, body: &Body) -> bool {
-        self.temporal_coherence && !self.first_contact && body.scale.is_none() && body.filter.is_none()
+    fn uses_cache(&self, body: &Body) -> bool {
+        self.temporal_coherence && body.scale.is_none() && body.filter.is_none()
     }
 
-    /// The cache's answer, if it stands for this volume. A NaN anywhere is inside nothing, and so gets no answer.
+    /// The cache's answer, if it plainly stands for this volume. A NaN anywhere is inside nothing, and so gets no answer.
     #[inline(always)]
     pub(crate) fn recall(&self, cache: &VolumeCache, volume: Volume, body: &Body) -> Option<Report> {
-        let (revision, exact, count) = (body.bvh.revision(), self.primitive_tests, cache.touched().len());
-        let covered = self.fattens(body)
-            && count <= self.max_results
-            && match (volume, body.pose) {
-                (Volume::Sphere(sphere), pose) => {
-                    cache.covers(&local(&sphere, pose, Sphere::local_to), revision, exact)
-                }
-                (Volume::Capsule(capsule), pose) => {
-                    cache.covers(&local(&capsule, pose, Capsule::local_to), revision, exact)
-                }
-                (Volume::Obb(obb), pose) => cache.covers(&local(&obb, pose, Obb::local_to), revision, exact),
-                (Volume::Aabb(bounds), None) => cache.covers(&bounds, revision, exact),
-                // The first is tried again once it has been turned into the mesh's frame.
-                (Volume::Aabb(_) | Volume::Planes(_), _) => false,
-            };
-        covered.then(|| Report::from_cache(count, 0))
+        match (volume, body.pose) {
+            (Volume::Sphere(sphere), pose) => self.recall_local(cache, &local(&sphere, pose, Sphere::local_to), body),
+            (Volume::Capsule(capsule), pose) => {
+                self.recall_local(cache, &local(&capsule, pose, Capsule::local_to), body)
+            }
+            (Volume::Obb(obb), pose) => self.recall_local(cache, &local(&obb, pose, Obb::local_to), body),
+            (Volume::Aabb(bounds), None) => self.recall_local(cache, &bounds, body),
+            // The first is tried again once it has been turned into the mesh's frame.
+            (Volume::Aabb(_) | Volume::Planes(_), _) => None,
+        }
+    }
+
+    #[inline(always)]
+    fn recall_local(&self, cache: &VolumeCache, solid: &impl Solid, body: &Body) -> Option<Report> {
+        let count = cache.touched().len();
+        if !self.uses_cache(body) || count > self.max_results {
+            return None;
+        }
+        if !self.first_contact {
+            return cache
+                .covers(solid, body.bvh.revision(), self.primitive_tests)
+                .then(|| Report::from_cache(count, 0));
+        }
+        // Most triangles that touch have a corner inside. The rest get the whole test, before the search.
+        let &[id] = cache.touched() else { return None };
+        let corners = body.mesh.corners_at_hand(id).filter(|_| (id as usize) < body.bvh.primitive_count())?;
+        solid.holds(corners).any_true().then(|| Report::from_cache(1, 1))
     }
 
     /// The search, for the C interface. Inlined, the arguments and the report stay in registers, which halves the cost of a call.
@@ -205,7 +218,7 @@ impl VolumeCollider {
 
     #[inline(always)]
     fn collide_local<V: Solid>(&self, cache: &mut VolumeCache, solid: &V, body: &Body) -> Result<Report> {
-        let fatten = self.fattens(body);
+        let fatten = self.uses_cache(body) && !self.first_contact;
         cache.forget_volume();
         let solid = if fatten { solid.fattened(cache.fat_coefficient()) } else { *solid };
         let searched = match self.primitive_tests {
@@ -256,66 +269,4 @@ fn turned_box(bounds: &Aabb, body: &Body, pose: &Affine3A) -> Obb {
     let near = |corner: Vec3| corner.clamp(center - reach, center + reach).clamp(bounds.min, bounds.max);
     let cut = Aabb::new(near(bounds.min), near(bounds.max));
     Obb::new(cut.center(), cut.extents(), Mat3::IDENTITY)
-}
-
-/// A bounded volume in a mesh's frame.
-trait Solid: Fattened {
-    /// The volume, grown by the rounding of its own numbers and of a pose that is `shift` from the origin.
-    fn padded(&self, shift: f32) -> Self;
-
-    fn probe(&self) -> impl Probe;
-}
-
-#[inline(always)]
-fn padding(position: Vec3, size: f32, shift: f32) -> f32 {
-    (position.abs().max_element() + size.min(MAX_COORDINATE) + shift) * FLOAT_SLACK
-}
-
-impl Solid for Sphere {
-    #[inline(always)]
-    fn padded(&self, shift: f32) -> Self {
-        Self::new(self.center, self.radius + padding(self.center, self.radius, shift))
-    }
-
-    #[inline(always)]
-    fn probe(&self) -> impl Probe {
-        SphereProbe::new(self)
-    }
-}
-
-impl Solid for Capsule {
-    #[inline(always)]
-    fn padded(&self, shift: f32) -> Self {
-        Self { radius: self.radius + padding(self.start.abs().max(self.end.abs()), self.radius, shift), ..*self }
-    }
-
-    #[inline(always)]
-    fn probe(&self) -> impl Probe {
-        CapsuleProbe::new(self)
-    }
-}
-
-impl Solid for Obb {
-    #[inline(always)]
-    fn padded(&self, shift: f32) -> Self {
-        Self { extents: self.extents + padding(self.center, self.extents.max_element(), shift), ..*self }
-    }
-
-    #[inline(always)]
-    fn probe(&self) -> impl Probe {
-        ObbProbe::new(self)
-    }
-}
-
-impl Solid for Aabb {
-    #[inline(always)]
-    fn padded(&self, _: f32) -> Self {
-        let padding = self.min.abs().max(self.max.abs()).min(Vec3::splat(MAX_COORDINATE)) * FLOAT_SLACK;
-        Self::new(self.min - padding, self.max + padding)
-    }
-
-    #[inline(always)]
-    fn probe(&self) -> impl Probe {
-        AabbProbe::new(self)
-    }
 }

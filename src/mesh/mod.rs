@@ -176,12 +176,17 @@ impl<'a> Mesh<'a> {
     /// Refuses a description that cannot be read. Only one from C can be wrong.
     #[inline(always)]
     pub(crate) fn check(&self) -> Result<()> {
-        let is_usual = self.index_format == format::INDEX_U32
+        if self.is_usual() { Ok(()) } else { self.check_unusual() }
+    }
+
+    /// Whether it has valid arrays of 32-bit indices and of floats.
+    #[inline(always)]
+    fn is_usual(&self) -> bool {
+        self.index_format == format::INDEX_U32
             && self.vertex_format == format::VERTEX_F32
             && self.triangle_stride.min(self.vertex_stride) >= 12
             && !self.triangles.is_null()
-            && !self.vertices.is_null();
-        if is_usual { Ok(()) } else { self.check_unusual() }
+            && !self.vertices.is_null()
     }
 
     #[inline(never)]

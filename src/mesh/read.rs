@@ -119,14 +119,19 @@ impl<'a> Reader<'a> {
         Some(transpose_corners(simd, &points))
     }
 
+    /// How many vertices are known to have another after them. An unknown count wraps round to none.
+    #[inline(always)]
+    fn followed_vertices(self) -> u32 {
+        self.0.vertex_count.wrapping_add(1).saturating_sub(2)
+    }
+
     /// Whether all the triangles and all their vertices exist, and none is the last in its array.
     ///
     /// One test for the whole batch takes a fraction of the instructions of one for each index.
     #[inline(always)]
     fn are_followed<S: Simd>(self, simd: S, index_format: u32, ids: &[u32; WIDTH]) -> bool {
         let mesh = self.0;
-        // An unknown count wraps round to nothing.
-        let followed = mesh.vertex_count.wrapping_add(1).saturating_sub(2);
+        let followed = self.followed_vertices();
         let lanes = u32x8::load_array_ref(simd, ids);
         if index_format == INDEX_NONE {
             return lanes.simd_lt(mesh.triangle_count.min(followed / 3)).all_true();
@@ -239,6 +244,26 @@ impl<'a> Reader<'a> {
                 _ => address.cast::<DVec3>().read_unaligned().as_vec3(),
             }
         }
+    }
+}
+
+impl Mesh<'_> {
+    /// A triangle's corners in four lanes, the last a repeat, if they are finite and need no more than a few loads.
+    #[inline(always)]
+    pub(crate) fn corners_at_hand(&self, id: u32) -> Option<V3<f32x4<Baseline>>> {
+        if !self.is_usual() || self.has_callback() || id >= self.triangle_count {
+            return None;
+        }
+        let reader = Reader(self);
+        let [a, b, c] = reader.indices(INDEX_U32, id);
+        if a.max(b).max(c) >= reader.followed_vertices() {
+            return None;
+        }
+        // SAFETY: another vertex follows each of these, so a fourth coordinate is still inside the array.
+        let load = |index: u32| unsafe { reader.vertex_address(index).cast::<[f32; 4]>().read_unaligned() };
+        let [a, b, c] = [load(a), load(b), load(c)].map(|point| f32x4::load_array(BASELINE, point));
+        let corners = transpose_four(a, b, c, c);
+        corners.abs().sum().simd_lt(f32::INFINITY).all_true().then_some(corners)
     }
 }
 

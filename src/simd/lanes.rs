@@ -155,8 +155,9 @@ pub(crate) fn transpose<S: Simd>(simd: S, points: &[f32x4<S>; WIDTH]) -> V3<f32x
     V3 { x: low.x.combine(high.x), y: low.y.combine(high.y), z: low.z.combine(high.z) }
 }
 
+/// The same for four points.
 #[inline(always)]
-fn transpose_four<S: Simd>(a: f32x4<S>, b: f32x4<S>, c: f32x4<S>, d: f32x4<S>) -> V3<f32x4<S>> {
+pub(crate) fn transpose_four<S: Simd>(a: f32x4<S>, b: f32x4<S>, c: f32x4<S>, d: f32x4<S>) -> V3<f32x4<S>> {
     let (xy_ac, xy_bd) = (a.zip_low(c), b.zip_low(d));
     V3 { x: xy_ac.zip_low(xy_bd), y: xy_ac.zip_high(xy_bd), z: a.zip_high(c).zip_low(b.zip_high(d)) }
 }

@@ -115,6 +115,10 @@ mod baseline {
     pub const TOKEN: Token = Token::new();
 }
 
+/// The level that needs no dispatch, for work that is too short to repay one.
+pub(crate) type Baseline = baseline::Token;
+pub(crate) const BASELINE: Baseline = baseline::TOKEN;
+
 /// Proof that the processor has the current level.
 pub(crate) enum Token {
     Baseline(baseline::Token),

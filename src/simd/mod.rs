@@ -13,9 +13,9 @@ mod queue;
 mod vec3;
 
 pub(crate) use fearless_simd::prelude::*;
-pub(crate) use fearless_simd::{f32x4, f32x8, i32x8, mask32x8, u32x4, u32x8};
+pub(crate) use fearless_simd::{f32x4, f32x8, i32x8, mask32x4, mask32x8, u32x4, u32x8};
 pub(crate) use lanes::*;
 pub use level::SimdLevel;
-pub(crate) use level::{Token, call_outlined, dispatch, outlined};
+pub(crate) use level::{BASELINE, Baseline, Token, call_outlined, dispatch, outlined};
 pub(crate) use queue::{Queue, Stack, append_lanes, storage};
 pub(crate) use vec3::V3;
