@@ -1,35 +1,12 @@
 // The mesh-against-mesh workloads on FCL's OBB trees, in floats. Memory is the tree, without FCL's copy of the mesh.
-#include <fcl/fcl.h>
-
-#include "client.h"
+#include "fcl_model.h"
 
 using namespace bench;
 
 namespace {
 
 using Volume = fcl::OBB<float>;
-using Transform = fcl::Transform3<float>;
-
-fcl::Vector3<float> point(Vec v) { return {v.x, v.y, v.z}; }
-
-Transform transform(const Pose& pose) {
-    Transform world = Transform::Identity();
-    for (int i = 0; i < 3; ++i) world.linear().col(i) = point(pose.axis[i]);
-    world.translation() = point(pose.origin);
-    return world;
-}
-
-struct Body : fcl::BVHModel<Volume> {
-    explicit Body(const Mesh& mesh) {
-        std::vector<fcl::Vector3<float>> points;
-        std::vector<fcl::Triangle> faces;
-        for (Vec vertex : mesh.vertices) points.push_back(point(vertex));
-        for (const example::Face& face : mesh.triangles) faces.emplace_back(face[0], face[1], face[2]);
-        require(beginModel(int(faces.size()), int(points.size())) == fcl::BVH_OK &&
-                    addSubModel(points, faces) == fcl::BVH_OK && endModel() == fcl::BVH_OK,
-                "building the model");
-    }
-};
+using Body = FclModel<Volume>;
 
 // BVHCollide is what fcl::collide dispatches to for two meshes. Calling it saves compiling every other pair of shapes.
 void pair_up(const Job& job, const char* name, const Body& fixed, const Body& moving, const std::vector<Pose>& poses,
@@ -38,7 +15,8 @@ void pair_up(const Job& job, const char* name, const Body& fixed, const Body& mo
     fcl::CollisionResult<float> result;
     job.measure(name, poses, [&](const Pose& pose, auto answer) {
         result.clear();
-        fcl::detail::BVHCollide<Volume>(&fixed, Transform::Identity(), &moving, transform(pose), request, result);
+        fcl::detail::BVHCollide<Volume>(&fixed, fcl::Transform3f::Identity(), &moving, fcl_transform(pose), request,
+                                        result);
         for (size_t i = 0; i < result.numContacts(); ++i) {
             const fcl::Contact<float>& contact = result.getContact(i);
             answer(first_contact ? 0 : pair_answer(uint64_t(contact.b1), uint64_t(contact.b2)));

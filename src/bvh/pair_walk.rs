@@ -7,7 +7,7 @@ use glam::{DAffine3, DMat3, Vec3};
 
 use super::{Bvh, Link, Node, Visits};
 use crate::List;
-use crate::error::Flow;
+use crate::error::{Flow, Stop};
 use crate::geometry::{Boxes, FLOAT_SLACK};
 use crate::simd::*;
 
@@ -16,8 +16,23 @@ pub(crate) trait PairQuery {
     /// Whether the nearest, or most deeply overlapping, boxes should be visited first.
     const ORDERED: bool;
 
+    /// Whether the bound is more than zero, so that a truer distance between boxes is worth its cost.
+    const MEASURES: bool = false;
+
     /// The gap between boxes beyond which nothing matters. It may only shrink.
     fn bound(&self) -> f32;
+
+    /// For the triangles in the given lanes of two leaves, numbers such that each of the second less each of the first
+    /// is a lower bound on their distance.
+    #[inline(always)]
+    fn leaf_heights<S: Simd>(
+        &self,
+        _: S,
+        _ids: [u32x8<S>; 2],
+        _lanes: [LaneMask; 2],
+    ) -> Result<Option<[f32x8<S>; 2]>, Stop> {
+        Ok(None)
+    }
 
     /// Tests the pairs of triangles in the given lanes. The other lanes name triangles too.
     fn test_triangles<S: Simd>(&mut self, simd: S, ids: [&[u32; WIDTH]; 2], lanes: LaneMask) -> Flow;
@@ -136,7 +151,15 @@ impl<'a, S: Simd> Opened<'a, S> {
 #[inline(always)]
 fn near<S: Simd, Q: PairQuery>(first: &Opened<S>, second: &Opened<S>, lane: usize, bound: f32) -> (LaneMask, f32x8<S>) {
     let (in_first, in_second) = (second.other.broadcast(lane), second.own.broadcast(lane));
-    let gaps = first.own.gaps(&in_first).max(first.other.gaps(&in_second)).max_element();
+    let mut gaps = first.own.gaps(&in_first).max(first.other.gaps(&in_second)).max_element();
+    if Q::MEASURES {
+        // Far apart, the gap along the line between the centres is nearly the distance. A NaN is not chosen.
+        let lines = [first.own.center() - in_first.center(), first.other.center() - in_second.center()];
+        let reach = lines[0].abs().dot(first.own.extents()) + lines[1].abs().dot(in_second.extents());
+        let length_squared = lines[0].length_squared();
+        let on_line = (length_squared * (1.0 - FLOAT_SLACK) - reach - f32::MIN_POSITIVE) / length_squared.sqrt();
+        gaps = on_line.simd_gt(gaps).select(on_line, gaps);
+    }
     let near =
         if Q::ORDERED { gaps.simd_le(bound) } else { first.own.overlap(&in_first) & first.other.overlap(&in_second) };
     (first.lanes & bits(near), gaps)
@@ -187,8 +210,17 @@ pub(crate) fn walk_pair<S: Simd, Q: PairQuery>(
             }
             let first = Opened::new(simd, trees[0], Side(first), &placement.frames[0], margin);
             if first.side.link().is_leaf() && second.side.link().is_leaf() {
+                let ids = [first.node.links(simd), second.node.links(simd)];
+                let heights = query.leaf_heights(simd, ids, [first.lanes, second.lanes])?;
                 for lane in each_lane(second.lanes) {
-                    let (lanes, _) = near::<S, Q>(&first, &second, lane, bound);
+                    let mut lanes = first.lanes;
+                    if let Some([tops, bottoms]) = &heights {
+                        lanes &= !bits((-*tops + bottoms[lane]).simd_gt(bound));
+                        if lanes == 0 {
+                            continue;
+                        }
+                    }
+                    lanes &= near::<S, Q>(&first, &second, lane, bound).0;
                     triangles
                         .push_lanes([first.node.links(simd), u32x8::splat(simd, second.node.words()[lane])], lanes);
                 }

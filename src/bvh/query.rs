@@ -9,6 +9,10 @@ pub(crate) trait Query {
     /// Whether nearer boxes should be visited first, and those beyond [`Self::bound`] not at all.
     const ORDERED: bool;
 
+    /// Whether an ordered query sees one leaf at a time, nearest first. That suits one whose bound starts out far too
+    /// wide, and whose triangles are dear.
+    const LEAF_BY_LEAF: bool = false;
+
     /// How many branches and leaves may wait before the walk turns to going deeper. The walk has a limit too.
     fn breadth(&self) -> usize;
 
@@ -45,6 +49,9 @@ pub(crate) trait Query {
 ///
 /// Whatever waits in a queue carries the number of the query that it belongs to. One [`Query`] is a party of one.
 pub(crate) trait Party {
+    /// See [`Query::LEAF_BY_LEAF`]. It is only for a party of one.
+    const LEAF_BY_LEAF: bool = false;
+
     /// The number of queries, which is at most 64.
     fn size(&self) -> usize;
 
@@ -68,6 +75,8 @@ pub(crate) trait Party {
 pub(super) struct Alone<'a, Q>(pub &'a mut Q);
 
 impl<Q: Query> Party for Alone<'_, Q> {
+    const LEAF_BY_LEAF: bool = Q::LEAF_BY_LEAF;
+
     #[inline(always)]
     fn size(&self) -> usize {
         1

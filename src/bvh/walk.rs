@@ -40,15 +40,15 @@ const DEFERRED_ROWS: usize = 2 * LEVEL_ROWS;
 #[inline(always)]
 pub(crate) fn walk<S: Simd, Q: Query>(simd: S, bvh: &Bvh, query: &mut Q, visits: &mut Visits) -> Flow {
     match Q::ORDERED {
-        true => walk_rows::<S, 2, 1>(simd, bvh, &mut Alone(query), visits),
-        false => walk_rows::<S, 1, 1>(simd, bvh, &mut Alone(query), visits),
+        true => walk_rows::<S, _, 2, 1>(simd, bvh, &mut Alone(query), visits),
+        false => walk_rows::<S, _, 1, 1>(simd, bvh, &mut Alone(query), visits),
     }
 }
 
 /// The same for several queries.
 #[inline(always)]
 pub(crate) fn walk_together<S: Simd>(simd: S, bvh: &Bvh, party: &mut impl Party, visits: &mut Visits) -> Flow {
-    walk_rows::<S, 2, 2>(simd, bvh, party, visits)
+    walk_rows::<S, _, 2, 2>(simd, bvh, party, visits)
 }
 
 /// A row of a queue: what waits, and its word if there is a column for one.
@@ -61,10 +61,10 @@ fn row<T: Copy, const COLUMNS: usize>(item: T, word: T) -> [T; COLUMNS] {
 
 /// Branches wait in rows of `B` columns, and leaves and triangles in rows of `L`.
 #[inline(always)]
-fn walk_rows<S: Simd, const B: usize, const L: usize>(
+fn walk_rows<S: Simd, P: Party, const B: usize, const L: usize>(
     simd: S,
     bvh: &Bvh,
-    party: &mut impl Party,
+    party: &mut P,
     visits: &mut Visits,
 ) -> Flow {
     let (mut branch_rows, mut leaf_rows, mut deferred_rows, mut spilled) =
@@ -96,8 +96,12 @@ fn walk_rows<S: Simd, const B: usize, const L: usize>(
         leaves.clear();
         while branches.len() < party.size() {
             match deferred.pop() {
-                Some(row) if party.still_needs(row[B - 1]) => branches.push(row),
-                Some(_) => {}
+                Some(waiting) if !party.still_needs(waiting[B - 1]) => {}
+                Some(waiting) if P::LEAF_BY_LEAF && Link(waiting[0]).is_leaf() => {
+                    leaves.push(row(waiting[0], 0));
+                    break;
+                }
+                Some(waiting) => branches.push(waiting),
                 None if branches.is_empty() => return Ok(()),
                 None => break,
             }
@@ -107,12 +111,12 @@ fn walk_rows<S: Simd, const B: usize, const L: usize>(
 
 /// Opens level after level of branches, until none is left or too many nodes wait. Returns how many it opened.
 #[inline(always)]
-fn visit_branches<S: Simd, const B: usize, const L: usize>(
+fn visit_branches<S: Simd, P: Party, const B: usize, const L: usize>(
     simd: S,
     nodes: &[impl Stored],
     branches: &mut Queue<B, BRANCH_ROWS>,
     leaves: &mut Queue<L, LEAF_ROWS>,
-    party: &mut impl Party,
+    party: &mut P,
 ) -> Result<usize, Stop> {
     let (mut opened, breadth) = (0, party.breadth().clamp(party.size(), MAX_BREADTH));
     loop {
@@ -125,6 +129,10 @@ fn visit_branches<S: Simd, const B: usize, const L: usize>(
             let waiting = branches.row(index);
             let branch = nodes[waiting[0] as usize].view();
             let ((lanes, words), links) = (party.test_branch(simd, waiting[B - 1], &branch)?, branch.links(simd));
+            if P::LEAF_BY_LEAF {
+                branches.push_lanes(row(links, words), lanes & branch.child_lanes(simd));
+                return Ok(opened);
+            }
             branches.push_lanes(row(links, words), lanes & branch.branch_lanes(simd));
             leaves.push_lanes(row(links, words), lanes & branch.leaf_lanes(simd));
         }

@@ -1,7 +1,9 @@
-//! The nearest points of a triangle and a point, a segment or another triangle.
+//! The nearest points of a triangle and a point, a segment, a box or another triangle.
 //!
 //! Any of them may be degenerate. Shapes that cross get a common point, twice, to within rounding: their distance is
 //! then no more than [`DOUBLE_SLACK`](super::DOUBLE_SLACK) times their coordinates, but seldom exactly zero.
+
+use glam::DVec3;
 
 use super::Triangle;
 use super::point_triangle::{Face, nearest_on_segment};
@@ -98,6 +100,24 @@ pub(crate) fn nearest_of_triangles<S: Simd>(
         let (start, axis) = (other[edge], other[edge + 1] - other[edge]);
         let point = start + nearest_to_plane(axis, &first_face, first.a - start);
         nearest = nearest.or_nearer(PointPair::over_face(point, &first_face, first.a).swapped());
+    }
+    nearest
+}
+
+/// The nearest points of the box from `-extents` to `extents`, and of each triangle, which must not reach into it. One
+/// of the two is on an edge of the box, or at a corner of the triangle.
+#[inline(always)]
+pub(crate) fn nearest_to_box<S: Simd>(simd: S, extents: DVec3, triangle: &Triangle<Doubles<S>>) -> PointPair<S> {
+    let (&Triangle { a, b, c }, high) = (triangle, V3::splat(simd, extents));
+    let mut nearest = PointPair::new(a.max(-high).min(high), a)
+        .or_nearer(PointPair::new(b.max(-high).min(high), b))
+        .or_nearer(PointPair::new(c.max(-high).min(high), c));
+    for edge in 0..12 {
+        let (axis, sides) = (edge / 4, [1.0, -1.0]);
+        let signs = DVec3::AXES[(axis + 1) % 3] * sides[edge % 2] + DVec3::AXES[(axis + 2) % 3] * sides[edge / 2 % 2];
+        let start = V3::splat(simd, (signs - DVec3::AXES[axis]) * extents);
+        let along = V3::splat(simd, DVec3::AXES[axis] * extents * 2.0);
+        nearest = nearest.or_nearer(nearest_to_segment(along, &triangle.relative_to(start)).moved(start));
     }
     nearest
 }

@@ -1,12 +1,13 @@
 //! What a game needs beyond which triangles touch: welding, contacts, sweeps and distance.
 
 mod angle;
+mod clip;
 mod contacts;
 mod distance;
 mod features;
 mod flat_tree;
 mod inside;
-mod local;
+mod shape_frame;
 mod sweep;
 mod walker;
 mod welding;

@@ -3,12 +3,12 @@
 use glam::{DMat3, DVec3};
 
 use super::Gatherer;
-use super::clip::{HalfSpace, Polygon, nearest_to_line};
 use super::search::{Part, Presser};
 use crate::Obb;
 use crate::error::Flow;
 use crate::geometry::{BoxAxis, DOUBLE_SLACK, ObbProbe, Penetration, Probe, box_penetration};
 use crate::simd::*;
+use crate::surface::clip::{HalfSpace, Polygon, nearest_to_line};
 use crate::surface::features::{Feature, LEVEL};
 
 pub(super) struct Block {

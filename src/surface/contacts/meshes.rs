@@ -9,10 +9,10 @@ use std::f64::consts::FRAC_1_SQRT_2;
 use glam::{DAffine3, DVec3};
 
 use super::Gatherer;
-use super::clip::{HalfSpace, Polygon, nearest_to_line};
 use super::skin::Skin;
 use crate::error::{Flow, Stop};
 use crate::geometry::{DOUBLE_SLACK, PARALLEL_SINE_SQUARED, PREFERENCE};
+use crate::surface::clip::{HalfSpace, Polygon, nearest_to_line};
 use crate::surface::features::{Feature, LEVEL, rises};
 use crate::{Body, Error, Result};
 

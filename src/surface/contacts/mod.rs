@@ -1,7 +1,6 @@
 //! From triangles that touch to points, normals and depths.
 
 mod boxes;
-mod clip;
 mod meshes;
 mod reduce;
 mod round;

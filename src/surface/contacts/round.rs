@@ -3,11 +3,11 @@
 use glam::{DVec3, Vec3};
 
 use super::Gatherer;
-use super::clip::{HalfSpace, clip_segment};
 use super::search::{Part, Presser, point_in};
 use crate::error::{Flow, Stop};
 use crate::geometry::{DOUBLE_SLACK, Probe, nearest_to_origin, nearest_to_segment};
 use crate::simd::*;
+use crate::surface::clip::{HalfSpace, clip_segment};
 use crate::surface::features::{Feature, LEVEL};
 
 /// A capsule lies along an edge, and rests on it at two points, if the squared sine between them is less than this.

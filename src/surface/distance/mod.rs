@@ -1,5 +1,6 @@
-//! How far a mesh is from a point, a sphere, a capsule or another mesh.
+//! How far a mesh is from a point, a shape or another mesh.
 
+mod cores;
 mod to_mesh;
 mod to_shape;
 
@@ -67,7 +68,7 @@ impl DistanceCollider {
         Self { max_distance }
     }
 
-    /// The nearest points of a point, a sphere or a capsule, and of a mesh, unless none are within the cut-off.
+    /// The nearest points of a point or a shape, and of a mesh, unless none are within the cut-off.
     #[inline]
     pub fn nearest(&self, shape: impl Into<Shape>, body: &Body) -> Result<Option<Nearest>> {
         Ok(self.measure_shape(&shape.into(), body, false)?.0)
@@ -123,12 +124,12 @@ struct Best {
 
 impl Best {
     #[inline(always)]
-    fn new(max_distance: f32, radius: f32, takes_any: bool) -> Result<Self> {
+    fn new(max_distance: f32, radius: f64, takes_any: bool) -> Result<Self> {
         check_size(max_distance, "the maximum distance")?;
         // This takes in the distances that are rounded to the maximum.
-        let limit = (f64::from(max_distance) + f64::from(max_distance.next_up())) * 0.5 + f64::from(radius);
+        let limit = (f64::from(max_distance) + f64::from(max_distance.next_up())) * 0.5 + radius;
         let limit_squared = (limit * limit).next_down();
-        Ok(Self { found: None, limit_squared, bound: Self::bound_of(limit), radius: radius.into(), takes_any })
+        Ok(Self { found: None, limit_squared, bound: Self::bound_of(limit), radius, takes_any })
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::{Best, DistanceCollider, Found, Measured, Nearest, measured};
 use crate::bvh::{PairFrames, PairQuery, Visits, walk_pair};
 use crate::error::{Flow, Stop};
-use crate::geometry::{DOUBLE_SLACK, each_part, nearest_of_triangles};
+use crate::geometry::{Batch, DOUBLE_SLACK, FLOAT_SLACK, Triangle, each_part, nearest_of_triangles};
 use crate::model::Triangles;
 use crate::simd::*;
 use crate::{Body, Result};
@@ -18,6 +18,7 @@ impl DistanceCollider {
         let mut search = Search {
             triangles: [first.triangles()?, second.triangles()?],
             rotation: frame.matrix3.to_cols_array_2d(),
+            rough_rotation: frame.matrix3.as_mat3().to_cols_array_2d(),
             translation: frame.translation,
             best: Best::new(self.max_distance, 0.0, takes_any)?,
         };
@@ -39,15 +40,41 @@ impl DistanceCollider {
 struct Search<'a> {
     triangles: [Triangles<'a>; 2],
     rotation: [[f64; 3]; 3],
+    rough_rotation: [[f32; 3]; 3],
     translation: DVec3,
     best: Best,
 }
 
 impl Search<'_> {
+    /// The second mesh's triangles in the first one's frame, in floats.
+    #[inline(always)]
+    fn roughly_placed<S: Simd>(&self, simd: S, second: &Batch<S>) -> Triangle<f32x8<S>> {
+        second.corners.transformed(&self.rough_rotation).relative_to(V3::splat(simd, -self.translation.as_vec3()))
+    }
+
+    /// A bound on the rounding of a triangle's height in floats.
+    #[inline(always)]
+    fn rounding<S: Simd>(&self, batch: &Batch<S>) -> f32x8<S> {
+        (batch.magnitude + self.translation.abs().max_element() as f32) * (4.0 * FLOAT_SLACK)
+    }
+
+    /// The pairs that are too far apart along the line between their middles.
+    #[inline(always)]
+    fn beyond_best<S: Simd>(&self, simd: S, [first, second]: &[Batch<S>; 2]) -> LaneMask {
+        let reach = self.rounding(first) + self.rounding(second) + self.best.bound;
+        let (first, second) = (first.corners, self.roughly_placed(simd, second));
+        let line = (second.a + second.b + second.c) - (first.a + first.b + first.c);
+        let gap = second.along(line).min_element() - first.along(line).max_element();
+        bits(gap.simd_gt(reach * (line.length_squared() + f32::MIN_POSITIVE).sqrt()))
+    }
+
     #[inline(always)]
     fn test_batch<S: Simd>(&mut self, simd: S, ids: [&[u32; WIDTH]; 2], lanes: LaneMask) -> Flow {
         let batches = [self.triangles[0].batch(simd, ids[0], lanes)?, self.triangles[1].batch(simd, ids[1], lanes)?];
         let present = batches[0].present & batches[1].present;
+        if present & !self.beyond_best(simd, &batches) == 0 {
+            return Ok(());
+        }
         for part in each_part::<S>(present) {
             let ((first, first_magnitude), (second, second_magnitude)) = (batches[0].part(part), batches[1].part(part));
             let second = second.transformed(&self.rotation).relative_to(V3::splat(simd, -self.translation));
@@ -61,10 +88,30 @@ impl Search<'_> {
 
 impl PairQuery for Search<'_> {
     const ORDERED: bool = true;
+    const MEASURES: bool = true;
 
     #[inline(always)]
     fn bound(&self) -> f32 {
         self.best.bound
+    }
+
+    /// Heights along the best pair's line. Boxes stand off a slanting surface by their own size, so they let through
+    /// many pairs around the nearest. Across that line the triangles themselves stand off by much less.
+    #[inline(always)]
+    fn leaf_heights<S: Simd>(
+        &self,
+        simd: S,
+        ids: [u32x8<S>; 2],
+        lanes: [LaneMask; 2],
+    ) -> Result<Option<[f32x8<S>; 2]>, Stop> {
+        let Some(Found { points: [from, to], .. }) = self.best.found else { return Ok(None) };
+        // A leaf's absent lanes name no triangle, so they read triangle 0.
+        let named = |side: usize| std::array::from_fn(|lane| ids[side][lane] * (lanes[side] >> lane & 1));
+        let first = self.triangles[0].batch(simd, &named(0), lanes[0])?;
+        let second = self.triangles[1].batch(simd, &named(1), lanes[1])?;
+        let line = V3::splat(simd, (to - from).normalize_or_zero().as_vec3());
+        let tops = first.corners.along(line).max_element() + self.rounding(&first);
+        Ok(Some([tops, self.roughly_placed(simd, &second).along(line).min_element() - self.rounding(&second)]))
     }
 
     #[inline(always)]

@@ -1,12 +1,13 @@
 //! Sweeping a box.
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
 use super::path::{Impact, MAX_SKIN, Path, ROUNDING};
 use super::search::{Candidate, Candidates, Mover};
 use crate::error::Stop;
 use crate::geometry::{DOUBLE_SLACK, Passage, Triangle, box_penetration};
 use crate::simd::*;
+use crate::surface::clip::middle_in_box;
 
 pub(super) struct Cuboid<'a> {
     path: &'a Path<'a>,
@@ -15,14 +16,24 @@ pub(super) struct Cuboid<'a> {
 
 impl<'a> Cuboid<'a> {
     #[inline(always)]
-    pub fn new(path: &'a Path<'a>, extents: Vec3) -> Self {
-        Self { path, extents: extents.as_dvec3() }
+    pub fn new(path: &'a Path<'a>) -> Self {
+        Self { path, extents: path.frame.extents }
     }
 }
 
+/// The least overlap on the four axes of the faces, rounded well up. It spares most triangles the full search.
+#[inline(always)]
+fn max_depth<S: Simd>(extents: V3<Doubles<S>>, triangle: &Triangle<Doubles<S>>) -> Doubles<S> {
+    let on_box_axes = (extents + triangle.max().min(-triangle.min())).min_element();
+    let normal = (triangle.b - triangle.a).cross(triangle.c - triangle.a);
+    let (heights, length) = (triangle.along(normal), normal.length_squared().sqrt());
+    let on_normal = (normal.abs().dot(extents) + heights.max_element().min(-heights.min_element())) / length;
+    on_normal.simd_lt(on_box_axes).select(on_normal, on_box_axes).max(0.0) * 1.01
+}
+
 impl Mover for Cuboid<'_> {
-    /// The inner box decides whether there is a hit, and its normal, and the box itself the time. The detail is 1 where
-    /// the box touches at the start, and the normal is zero where that is all that it does.
+    /// The inner box decides whether there is a hit, and its normal, and the box itself the time. The normal is zero
+    /// where it only touches at the start. The detail counts how many of the two boxes touch then.
     #[inline(always)]
     fn candidates<S: Simd>(
         &self,
@@ -48,54 +59,33 @@ impl Mover for Cuboid<'_> {
             time,
             normal: V3::select(hits, normal, zero),
             point: zero,
-            detail: touches.select(zero.x + 1.0, zero.x),
+            max_depth: max_depth::<S>(extents, triangle),
+            detail: touches.select(entry[1].simd_le(0.0).select(zero.x + 2.0, zero.x + 1.0), zero.x),
         }
     }
 
     #[inline(always)]
-    fn impact(&self, &Candidate { triangle, time, normal, detail, .. }: &Candidate) -> Result<Option<Impact>, Stop> {
-        if detail != 0.0 {
-            let way_out = box_penetration(self.extents, &self.path.corners(triangle)?, |_| true);
-            let shallowest = self.path.rounding.min(way_out.normal.abs().dot(self.extents) * MAX_SKIN);
-            if way_out.depth > shallowest {
-                return Ok(Some(Impact { triangle, time, depth: way_out.depth, normal: way_out.normal, point: None }));
+    fn impact(&self, candidate: &Candidate) -> Result<Option<Impact>, Stop> {
+        let &Candidate { triangle, time, normal, point, detail: touching } = candidate;
+        let (mut normal, mut depth) = (normal.try_normalize(), 0.0);
+        if touching > 0.0 {
+            let corners = self.path.frame.corners(triangle)?;
+            let way_out = box_penetration(self.extents, &corners, |_| true);
+            let reach = way_out.normal.abs().dot(self.extents);
+            let is_flat = corners.iter().all(|corner| corner.dot(way_out.normal).abs() + reach <= self.path.rounding);
+            if way_out.depth > self.path.rounding.min(reach * MAX_SKIN).max(self.path.rounding * ROUNDING) {
+                (normal, depth) = (Some(way_out.normal), way_out.depth);
+            } else if touching > 1.0 {
+                // The box is too thin to shrink. If nothing tells the sides apart, it is on the one that it comes from.
+                let is_behind = is_flat && self.path.opposes(-way_out.normal);
+                normal = normal.and(Some(if is_behind { -way_out.normal } else { way_out.normal }));
             }
         }
-        Ok(normal.try_normalize().map(|normal| Impact { triangle, time, depth: 0.0, normal, point: None }))
+        Ok(normal.map(|normal| Impact { triangle, time, depth, normal, point }))
     }
 
     /// The middle of the part of the triangle that is in the box.
     fn point(&self, impact: &Impact) -> Result<DVec3, Stop> {
-        let center = self.path.motion * impact.time;
-        let corners = self.path.corners(impact.triangle)?.map(|corner| corner - center);
-        Ok(center + middle_inside(&corners, self.extents, center.abs().max_element()))
+        Ok(middle_in_box(&self.path.frame.corners(impact.triangle)?, self.path.motion * impact.time, self.extents))
     }
-}
-
-fn middle_inside(corners: &[DVec3; 3], extents: DVec3, travel: f64) -> DVec3 {
-    let magnitude = corners.iter().fold(travel, |largest, corner| largest.max(corner.abs().max_element()));
-    let reach = extents + magnitude * (16.0 * DOUBLE_SLACK);
-    let (mut points, mut count) = ([DVec3::ZERO; 12], 3);
-    points[..3].copy_from_slice(corners);
-    for face in 0..6 {
-        let beyond = |point: DVec3| point[face / 2] * [1.0, -1.0][face % 2] - reach[face / 2];
-        let (old, old_count) = (points, count);
-        count = 0;
-        for (index, &point) in old[..old_count].iter().enumerate() {
-            let next = old[(index + 1) % old_count];
-            let (here, there) = (beyond(point), beyond(next));
-            if here <= 0.0 && count < 12 {
-                points[count] = point;
-                count += 1;
-            }
-            if (here <= 0.0) != (there <= 0.0) && count < 12 {
-                points[count] = point + (next - point) * (here / (here - there));
-                count += 1;
-            }
-        }
-        if count == 0 {
-            (points, count) = (old, old_count);
-        }
-    }
-    points[..count].iter().sum::<DVec3>() / count as f64
 }

@@ -7,6 +7,7 @@ mod search;
 
 use glam::Vec3;
 
+use super::shape_frame::ShapeFrame;
 use crate::bvh::Visits;
 use crate::colliders::Quota;
 use crate::error::Stop;
@@ -138,10 +139,9 @@ impl SweepCollider {
         body: &Body,
         on_hit: &mut dyn FnMut(SweepHit) -> Result<()>,
     ) -> Result<Report> {
-        shape.check()?;
+        let frame = ShapeFrame::new(shape, body)?;
         check_position(motion, "the motion")?;
         Error::unless(self.max_time >= 0.0, "the sweep's maximum time", "is negative or NaN")?;
-        body.check_pose()?;
 
         let (quota, mut found) = (Quota::new(self.mode == SweepMode::Any, self.max_results), 0);
         let mut keep = |hit| {
@@ -151,17 +151,10 @@ impl SweepCollider {
             }
             quota.allows_more(found)
         };
-        let (path, mut visits) = (path::Path::new(shape, motion, body, self.culling)?, Visits::default());
-        Stop::settle(match *shape {
-            Shape::Sphere(sphere) => {
-                search::run(self, &path, &round::Round::new(&path, sphere.radius), &mut keep, &mut visits)
-            }
-            Shape::Capsule(capsule) => {
-                search::run(self, &path, &round::Round::new(&path, capsule.radius), &mut keep, &mut visits)
-            }
-            Shape::Box(obb) => {
-                search::run(self, &path, &boxes::Cuboid::new(&path, obb.extents), &mut keep, &mut visits)
-            }
+        let (path, mut visits) = (path::Path::new(&frame, motion, self.culling), Visits::default());
+        Stop::settle(match shape {
+            Shape::Box(_) => search::run(self, &path, &boxes::Cuboid::new(&path), &mut keep, &mut visits),
+            _ => search::run(self, &path, &round::Round::new(&path), &mut keep, &mut visits),
         })?;
         Ok(quota.report(found, visits))
     }

@@ -17,14 +17,14 @@ pub(super) struct Round<'a> {
 
 impl<'a> Round<'a> {
     #[inline(always)]
-    pub fn new(path: &'a Path<'a>, radius: f32) -> Self {
-        let radius = f64::from(radius);
+    pub fn new(path: &'a Path<'a>) -> Self {
+        let radius = path.frame.radius;
         Self { path, radius, inner_radius: radius - path.rounding.min(radius * MAX_SKIN) }
     }
 
     /// The way out, and how far it is, for a core that lies on a triangle or passes through it.
     fn way_out_of_face(&self, triangle: u32) -> Result<(DVec3, f64), Stop> {
-        let (corners, axis) = (self.path.corners(triangle)?, self.path.axis);
+        let (corners, axis) = (self.path.frame.corners(triangle)?, self.path.frame.axis);
         let normal = self.path.front(&corners).try_normalize().unwrap_or_else(|| across_sliver(&corners, axis));
         let (start, climb) = (-corners[0].dot(normal), axis.dot(normal));
         let (below, above) = (-(start + climb.min(0.0)), start + climb.max(0.0));
@@ -32,7 +32,7 @@ impl<'a> Round<'a> {
         // With nothing else to tell the sides apart, it is on the one that it comes from.
         let is_behind = match (below - above).abs() > rounding {
             true => below > above,
-            false => !self.path.is_culling() && self.path.opposes(-normal),
+            false => !self.path.culling && self.path.opposes(-normal),
         };
         let (normal, depth) = if is_behind { (-normal, above) } else { (normal, below) };
         Ok((normal, self.radius + if depth > rounding { depth } else { 0.0 }))
@@ -59,7 +59,7 @@ impl Mover for Round<'_> {
         limit: f64,
     ) -> Candidates<S> {
         let (path, radius) = (self.path, Doubles::<S>::splat(simd, self.radius));
-        let axis = if path.axis == DVec3::ZERO { None } else { Some(V3::splat(simd, path.axis)) };
+        let axis = if path.frame.axis == DVec3::ZERO { None } else { Some(V3::splat(simd, path.frame.axis)) };
         let core = MovingCore::<S> { axis, motion: V3::splat(simd, path.motion), least_approach: path.least_approach };
         let (going, start) = (S::mask64s::from_bitmask(simd, lanes.into()), Doubles::<S>::splat(simd, 0.0));
         let first = core.advance(triangle, radius, going, start, limit);
@@ -75,7 +75,14 @@ impl Mover for Round<'_> {
             let (triangle, time) = (*triangle, first.time);
             lanes |= outlined!(simd, bits(core.advance(&triangle, radius - skin, doubtful, time, f64::MAX).arrived));
         }
-        Candidates { lanes, time: first.time, normal: first.normal, point: first.point, detail: first.distance }
+        Candidates {
+            lanes,
+            time: first.time,
+            normal: first.normal,
+            point: first.point,
+            max_depth: start + f64::INFINITY,
+            detail: first.distance,
+        }
     }
 
     #[inline(always)]
@@ -86,11 +93,6 @@ impl Mover for Round<'_> {
         } else {
             (normal, if time == 0.0 && distance < self.inner_radius { self.radius - distance } else { 0.0 })
         };
-        Ok(Some(Impact { triangle, time, depth, normal, point: Some(point) }))
-    }
-
-    #[inline(always)]
-    fn point(&self, impact: &Impact) -> Result<DVec3, Stop> {
-        Ok(impact.point.unwrap_or_default())
+        Ok(Some(Impact { triangle, time, depth, normal, point }))
     }
 }

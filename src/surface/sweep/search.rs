@@ -16,6 +16,8 @@ pub(super) struct Candidates<S: Simd> {
     pub time: Doubles<S>,
     pub normal: V3<Doubles<S>>,
     pub point: V3<Doubles<S>>,
+    /// No overlap at the start is deeper than this.
+    pub max_depth: Doubles<S>,
     /// Whatever else [`Mover::impact`] needs to know.
     pub detail: Doubles<S>,
 }
@@ -43,8 +45,10 @@ pub(super) trait Mover {
     /// Tells an overlap from a touch, and finds the way out of it.
     fn impact(&self, candidate: &Candidate) -> Result<Option<Impact>, Stop>;
 
-    /// The point of contact, in the shape's frame.
-    fn point(&self, impact: &Impact) -> Result<DVec3, Stop>;
+    /// The point of contact, for a shape that works it out only for the impacts that are reported.
+    fn point(&self, impact: &Impact) -> Result<DVec3, Stop> {
+        Ok(impact.point)
+    }
 }
 
 pub(super) fn run<M: Mover>(
@@ -59,7 +63,7 @@ pub(super) fn run<M: Mover>(
     let mut search =
         Search { path, mover, slabs: path.slabs(), mode: collider.mode, limit, bound: 0.0, closest: None, keep };
     search.shorten(limit);
-    dispatch!(simd => walk(simd, path.body.bvh, &mut search, visits))?;
+    dispatch!(simd => walk(simd, path.frame.body.bvh, &mut search, visits))?;
     search.closest.map_or(Ok(()), |impact| search.report(&impact))
 }
 
@@ -82,7 +86,7 @@ impl<M: Mover> Search<'_, M> {
     }
 
     fn report(&mut self, impact: &Impact) -> Flow {
-        (self.keep)(self.path.report(impact, self.mover.point(impact)?))
+        (self.keep)(self.path.report(&Impact { point: self.mover.point(impact)?, ..*impact }))
     }
 
     #[inline(never)]
@@ -104,13 +108,15 @@ impl<M: Mover> Search<'_, M> {
 
     #[inline(always)]
     fn test_batch<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
-        let batch = self.path.triangles.batch(simd, ids, lanes)?;
+        let batch = self.path.frame.triangles.batch(simd, ids, lanes)?;
         for first in each_part::<S>(batch.present) {
             let lanes = (batch.present >> first) & first_lanes(<Doubles<S>>::LEN);
-            let found = self.mover.candidates(simd, &self.path.place(simd, &batch.part(first).0), lanes, self.limit);
+            let found =
+                self.mover.candidates(simd, &self.path.frame.place(simd, &batch.part(first).0), lanes, self.limit);
             for lane in each_lane(found.lanes) {
                 let (triangle, time, detail) = (ids[(first + lane) % WIDTH], found.time[lane], found.detail[lane]);
-                if time <= self.limit {
+                let is_shallower = self.closest.is_some_and(|closest| found.max_depth[lane] < closest.depth);
+                if time <= self.limit && !is_shallower {
                     let (normal, point) = (found.normal.lane(lane).into(), found.point.lane(lane).into());
                     self.consider(&Candidate { triangle, time, normal, point, detail })?;
                 }
@@ -125,7 +131,7 @@ impl<M: Mover> Query for Search<'_, M> {
 
     #[inline(always)]
     fn breadth(&self) -> usize {
-        if self.mode == SweepMode::All { usize::MAX } else { 2 }
+        if self.mode == SweepMode::All { usize::MAX } else { 4 }
     }
 
     #[inline(always)]

@@ -2,6 +2,8 @@
 
 use glam::DVec3;
 
+use crate::geometry::DOUBLE_SLACK;
+
 /// The points where `normal.dot(point - through) <= 0`.
 #[derive(Clone, Copy)]
 pub(super) struct HalfSpace {
@@ -38,8 +40,8 @@ pub(super) fn clip_segment([mut start, mut end]: [DVec3; 2], sides: &[HalfSpace]
     Some([start, end])
 }
 
-/// Each cut adds at most one corner to a convex polygon, and no polygon here gets more than seven.
-const MAX_CORNERS: usize = 8;
+/// Each cut adds at most one corner to a convex polygon, and no polygon here gets more than nine.
+const MAX_CORNERS: usize = 9;
 
 /// A convex polygon.
 #[derive(Clone, Copy)]
@@ -101,4 +103,25 @@ pub(super) fn nearest_to_line([start, end]: [DVec3; 2], through: DVec3, directio
     let (along, across) = (end - start, (end - start).cross(direction));
     let share = (through - start).cross(direction).dot(across) / across.length_squared();
     start + along * share.clamp(0.0, 1.0)
+}
+
+/// The middle of the part of a triangle that is in a box along the axes, which it is known to touch.
+pub(super) fn middle_in_box(corners: &[DVec3; 3], center: DVec3, extents: DVec3) -> DVec3 {
+    let magnitude = corners.iter().fold(center.abs() + extents, |largest, corner| largest.max(corner.abs()));
+    // Rounding may have left a gap, so the box grows until it takes in something.
+    let mut growth = magnitude.max_element() * DOUBLE_SLACK;
+    loop {
+        growth *= 64.0;
+        let sides: [HalfSpace; 6] = std::array::from_fn(|side| {
+            let normal = DVec3::AXES[side / 2] * [1.0, -1.0][side % 2];
+            HalfSpace { normal, through: center + normal * (extents + growth) }
+        });
+        let inside = Polygon::clipped(corners, &sides);
+        if inside.len > 0 {
+            return inside.corners().iter().sum::<DVec3>() / inside.len as f64;
+        }
+        if !growth.is_normal() {
+            return center;
+        }
+    }
 }
