@@ -62,7 +62,7 @@ pub(crate) fn floats_from_bytes<S: Simd>(simd: S, bytes: &[u8; WIDTH]) -> f32x8<
     widen_bytes(simd, bytes).to_float()
 }
 
-/// Eight floats from 0 to 255 as eight bytes, rounded down.
+/// Eight floats as eight bytes, rounded down. One a little outside their range becomes 0 or 255.
 #[inline(always)]
 pub(crate) fn bytes_from_floats<S: Simd>(floats: f32x8<S>) -> [u8; WIDTH] {
     let whole: i32x8<S> = floats.to_int();
@@ -74,7 +74,7 @@ pub(crate) fn bytes_from_floats<S: Simd>(floats: f32x8<S>) -> [u8; WIDTH] {
         _mm_cvtsi128_si64(_mm_packus_epi16(words, words)).to_le_bytes()
     }
     #[cfg(not(target_arch = "x86_64"))]
-    whole.to_array().map(|value| value as u8)
+    whole.to_array().map(|value| value.clamp(0, 255) as u8)
 }
 
 /// For each set of lanes, their numbers in order.
