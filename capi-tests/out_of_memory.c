@@ -18,6 +18,7 @@ static struct {
     opc_contact_list contacts;
     opc_sweep_hit_list swept;
     opc_flat_tree flat;
+    opc_byte_list saved_model, saved_world, bytes;
 } the;
 
 static void set_up(void) {
@@ -26,6 +27,8 @@ static void set_up(void) {
     memset(&the, 0, sizeof the);
     opc_world_mesh_build(&create, NULL, &the.world);
     the.model = model_of(&floor_grid.mesh);
+    opc_model_save(the.model, NULL, &the.saved_model);
+    opc_model_save(the.world, NULL, &the.saved_world);
     opc_collider_init(&the.collider);
     opc_collider_set_temporal_coherence(&the.collider, true);
     opc_volume_cache_init(&the.cache);
@@ -41,12 +44,15 @@ static void tear_down(void) {
     opc_contact_list_free(&the.contacts);
     opc_sweep_hit_list_free(&the.swept);
     opc_flat_tree_free(&the.flat);
+    opc_byte_list_free(&the.saved_model);
+    opc_byte_list_free(&the.saved_world);
+    opc_byte_list_free(&the.bytes);
 }
 
 /* A number that sums up what has been found or made. It is 0 after a failure. */
 static size_t yield(void) {
     return opc_model_get_triangle_count(the.made) + the.cache.touched.count + the.hits.count + the.pairs.count +
-           the.contacts.count + the.swept.count + the.flat.nodes.count;
+           the.contacts.count + the.swept.count + the.flat.nodes.count + the.bytes.count;
 }
 
 static opc_status build_kind(bool packed) {
@@ -175,6 +181,16 @@ static opc_status source_tree(void) {
     return status;
 }
 
+static opc_status load_from(opc_byte_list saved) {
+    return opc_model_load(saved.data, saved.count, &floor_grid.mesh, NULL, &the.made);
+}
+
+static opc_status load(void) { return load_from(the.saved_model); }
+static opc_status load_world(void) { return load_from(the.saved_world); }
+static opc_status save(void) { return opc_model_save(the.world, NULL, &the.bytes); }
+static opc_status save_file(void) { return opc_model_save_file(the.world, NULL, "starved.opc"); }
+static opc_status load_file(void) { return opc_model_load_file("starved.opc", NULL, NULL, &the.made); }
+
 static void starve(const char* name, opc_status (*operation)(void)) {
     const int failed_before = checks_failed;
     set_up();
@@ -237,6 +253,11 @@ int main(void) {
     STARVE(set_materials);
     STARVE(set_borders);
     STARVE(flatten);
+    STARVE(save);
+    STARVE(load);
+    STARVE(load_world);
+    STARVE(save_file);
+    STARVE(load_file);
     STARVE(sweep);
     STARVE(shape_contacts);
     STARVE(mesh_contacts);

@@ -92,6 +92,17 @@ public:
     const MeshInterface* GetMeshInterface() const { return mIMesh; }
     void SetMeshInterface(const MeshInterface* imesh) { mIMesh = imesh; }
 
+    /// Saves the tree and the settings, and all that a WorldMesh adds. `bytes` is a std::vector of bytes, or the like.
+    template <class Bytes> bool Save(Bytes& bytes) const;
+    /// The same to a file, which is never left half written.
+    bool SaveFile(const char* path) const;
+
+    /// Stands in for Build, from what a model of the same class saved. If that is refused, the model is as it was.
+    ///
+    /// The mesh must have the corners that it had then. It may be null for a WorldMesh that owns a copy.
+    bool Load(const void* bytes, size_t size, const MeshInterface* imesh);
+    bool LoadFile(const char* path, const MeshInterface* imesh);
+
     /// The model for the C interface, or null. It knows the arrays of the last Build or Refit, but never a callback.
     const opc_model* Native() const { return mNative || !mTree ? mNative : mTree->mNative; }
 
@@ -186,6 +197,11 @@ protected:
 
     opc_model* MutableNative() { return mNative; }
 
+    /// Whether this class can stand for a model that has been loaded.
+    virtual bool CanHold(const opc_model_kind& kind) const { return !kind.is_world_mesh && kind.leaf_limit == 1; }
+    /// Points the model at the library's copy of the mesh, if it owns one.
+    virtual void FollowCopy(bool) noexcept {}
+
     const MeshInterface* mIMesh;
     udword mModelCode;
     AABBTree* mSource;
@@ -203,6 +219,9 @@ private:
             return goes_on;
         }
     };
+
+    template <class Saver> bool SaveWith(Saver save) const;
+    template <class Loader> bool LoadWith(const MeshInterface* imesh, Loader load);
 
     static udword LayoutCode(bool no_leaf, bool quantized) {
         return (no_leaf ? OPC_NO_LEAF : 0) | (quantized ? OPC_QUANTIZED : 0);

@@ -29,6 +29,9 @@ public:
         return SeeTree() ? Detail::ViewAs<LeafTriangles>(SeeTree()->leaf_triangles) : nullptr;
     }
     const udword* GetIndices() const { return SeeTree() ? SeeTree()->indices : nullptr; }
+
+private:
+    bool CanHold(const opc_model_kind& kind) const override { return !kind.is_world_mesh && kind.leaf_limit > 1; }
 };
 
 }  // namespace Opcode

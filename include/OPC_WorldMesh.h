@@ -108,8 +108,9 @@ private:
     opc_model* Editable() { return const_cast<opc_model*>(Native()); }
     bool OwnsMesh() const { return mIMesh == &mCopy; }
 
-    /// Points the model at the library's copy of the mesh, if there is one.
-    void FollowCopy(bool owns) noexcept {
+    bool CanHold(const opc_model_kind& kind) const override { return kind.is_world_mesh && kind.leaf_limit == 1; }
+
+    void FollowCopy(bool owns) noexcept final {
         if (!owns) return;
         mIMesh = Native() ? &mCopy : nullptr;
         if (Native()) opc_model_get_mesh(Native(), Detail::MeshAccess::Description(mCopy));

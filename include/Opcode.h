@@ -20,6 +20,7 @@
 #include "OPC_OptimizedTree.h"
 #include "OPC_BaseModel.h"
 #include "OPC_Model.h"
+#include "OPC_SavedModel.h"
 #include "OPC_HybridModel.h"
 #include "OPC_TriangleSource.h"
 #include "OPC_Collider.h"

@@ -587,6 +587,33 @@ typedef struct opc_create {
     size_t reserved[6];
 } opc_create;
 
+// A growable list of bytes. See `opc_id_list`.
+typedef struct opc_byte_list {
+    uint8_t *data;
+    size_t count;
+    size_t capacity;
+} opc_byte_list;
+
+// How to load a model. The options that it was built with are among its bytes.
+typedef struct opc_load_options {
+    // As in `opc_create`. It is not saved, so programs with either width of index can share a file.
+    bool short_lists;
+    size_t reserved[6];
+} opc_load_options;
+
+// What kind of model it is. The members are those of `opc_create` and `opc_world_options`.
+typedef struct opc_model_kind {
+    uint32_t rules;
+    uint32_t leaf_limit;
+    bool no_leaf;
+    bool quantized;
+    bool keep_original;
+    bool packed;
+    bool is_world_mesh;
+    bool copy_mesh;
+    size_t reserved[4];
+} opc_model_kind;
+
 // An instruction set: one of the `OPC_SIMD_` values. All give the same answers, in the same order.
 typedef uint32_t opc_simd_level;
 
@@ -841,6 +868,24 @@ typedef struct opc_surface {
 
 // A fault in the library. Please report it.
 #define OPC_ERROR_INTERNAL 8
+
+// The bytes to load are some other kind of file.
+#define OPC_ERROR_NOT_SAVED 9
+
+// A saved model is empty, or ends early.
+#define OPC_ERROR_TRUNCATED 10
+
+// A saved model has been altered.
+#define OPC_ERROR_DAMAGED 11
+
+// A later release saved the model, in a version of the format that this one cannot read.
+#define OPC_ERROR_NEWER_VERSION 12
+
+// A model was saved with another mesh.
+#define OPC_ERROR_OTHER_MESH 13
+
+// A file cannot be read or written.
+#define OPC_ERROR_FILE 14
 
 #ifdef __cplusplus
 extern "C" {
@@ -1286,6 +1331,43 @@ opc_status opc_ray_collide(struct opc_ray_collider *collider,
                            const struct opc_model *model,
                            const struct opc_matrix *world,
                            uint32_t *cache);
+
+// Frees the list's memory, and leaves it empty and usable.
+void opc_byte_list_free(struct opc_byte_list *list);
+
+// Sets the defaults.
+void opc_load_options_init(struct opc_load_options *options);
+
+// Tells the options that a model was built with, which a program that has loaded it may not know.
+opc_status opc_model_get_kind(const struct opc_model *model, struct opc_model_kind *kind);
+
+// Saves a model's tree and options, and a world mesh's surface data and its copy of the mesh, if it has one.
+//
+// The bytes replace those of the list, which is unchanged on failure, and is the caller's to free. `mesh` is for a
+// model that has forgotten its own, and is otherwise null.
+opc_status opc_model_save(const struct opc_model *model, const struct opc_mesh *mesh, struct opc_byte_list *bytes);
+
+// The same, to a file. At every moment the path holds either all of the old file or all of the new.
+//
+// On Windows, paths are in UTF-8.
+opc_status opc_model_save_file(const struct opc_model *model, const struct opc_mesh *mesh, const char *path);
+
+// Loads a model or a world mesh, for the caller to destroy. The bytes need not be aligned, trusted or kept.
+//
+// `mesh` must have the corners that it had when the model was saved, however they are stored now, and the model keeps
+// it as a built one does. For a world mesh with its own copy it may be null, and otherwise is only compared with the
+// mesh that the copy was made from. `options` may be null. On failure `*model` is null.
+opc_status opc_model_load(const void *bytes,
+                          size_t size,
+                          const struct opc_mesh *mesh,
+                          const struct opc_load_options *options,
+                          struct opc_model **model);
+
+// The same, from a file.
+opc_status opc_model_load_file(const char *path,
+                               const struct opc_mesh *mesh,
+                               const struct opc_load_options *options,
+                               struct opc_model **model);
 
 // The level in use: the best that the processor has, unless the environment variable `OPCODE_SIMD` names another.
 opc_simd_level opc_get_simd_level(void);

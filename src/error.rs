@@ -1,6 +1,7 @@
 //! Why a call was refused. Errors own no memory, so that running out of it can be reported.
 
 use std::fmt;
+use std::io::ErrorKind;
 
 /// The result of a call that can be refused.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -67,6 +68,43 @@ pub enum Error {
     OutOfMemory,
     /// A callback of the caller's asked to abandon the call.
     Cancelled,
+    /// The bytes to load are some other kind of file.
+    NotSaved,
+    /// A saved model ends early.
+    Truncated {
+        /// The bytes that it should have, or those of a header if even that is incomplete.
+        expected: u64,
+        /// The bytes that it has.
+        found: u64,
+    },
+    /// A saved model has been altered.
+    Damaged {
+        /// How that shows, such as "its checksum is wrong".
+        why: &'static str,
+    },
+    /// A later release saved the model, in a version of the format that this one cannot read.
+    NewerVersion {
+        /// Its version.
+        version: u32,
+        /// The newest that this release reads.
+        newest: u32,
+    },
+    /// A model was saved with another mesh. If the counts are equal, it is their corners that differ.
+    OtherMesh {
+        /// The triangles of the saved model.
+        saved: usize,
+        /// The triangles of the mesh.
+        given: usize,
+    },
+    /// A file cannot be read or written.
+    File {
+        /// "read" or "write".
+        action: &'static str,
+        /// Why not. A device or a pipe is [`ErrorKind::NotSeekable`].
+        kind: ErrorKind,
+        /// The system's own code, if it was the system that refused.
+        os_code: Option<i32>,
+    },
 }
 
 impl Error {
@@ -96,6 +134,12 @@ impl Error {
         if expected == found { Ok(()) } else { Err(Self::WrongCount { what, expected, found }) }
     }
 
+    /// Succeeds if `holds`, and otherwise says that a saved model is damaged, and `why`.
+    #[inline(always)]
+    pub(crate) fn damaged_unless(holds: bool, why: &'static str) -> Result<()> {
+        if holds { Ok(()) } else { Err(Self::Damaged { why }) }
+    }
+
     /// Succeeds if `count` is within `limit`.
     pub(crate) fn unless_within(what: &'static str, count: usize, limit: usize) -> Result<()> {
         if count <= limit { Ok(()) } else { Err(Self::TooMany { what, count, limit }) }
@@ -116,6 +160,30 @@ impl fmt::Display for Error {
             Self::StaleHandle => f.write_str("the handle is stale: its object was removed, or never existed"),
             Self::OutOfMemory => f.write_str("out of memory"),
             Self::Cancelled => f.write_str("a callback cancelled the call"),
+            Self::NotSaved => f.write_str("this is not a saved model: it does not start with the format's signature"),
+            Self::Truncated { found: 0, .. } => f.write_str("the saved model is empty"),
+            Self::Truncated { expected, found } => {
+                write!(f, "the saved model is truncated: it has {found} bytes, and needs at least {expected}")
+            }
+            Self::Damaged { why } => write!(f, "the saved model is damaged: {why}"),
+            Self::NewerVersion { version, newest } => {
+                write!(f, "the saved model is of version {version}, and this release reads up to version {newest}")
+            }
+            Self::OtherMesh { saved, given } if saved == given => {
+                f.write_str("the model was saved with another mesh: the corners of their triangles differ")
+            }
+            Self::OtherMesh { saved, given } => {
+                write!(f, "the model was saved with another mesh, which had {saved} triangles and not {given}")
+            }
+            Self::File { action, kind, os_code } => {
+                write!(f, "cannot {action} the file: ")?;
+                match kind {
+                    ErrorKind::NotFound => f.write_str("no such file or directory"),
+                    ErrorKind::NotSeekable => f.write_str("it is not a regular file"),
+                    _ => write!(f, "{kind}"),
+                }?;
+                os_code.map_or(Ok(()), |code| write!(f, " (os error {code})"))
+            }
         }
     }
 }

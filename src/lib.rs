@@ -24,6 +24,7 @@
 
 pub mod broadphase;
 pub mod classic;
+pub mod saved;
 
 mod bvh;
 mod colliders;

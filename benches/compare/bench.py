@@ -21,8 +21,8 @@ from comparisons import COMPARISONS, GENERATED_SCENES, OURS, SCALING_RUNNERS, SC
 from libraries import OUTPUT, CommandError, say
 from race import Result, Runner, Scene, disagreements, race
 
-NOT_QUERIES = ("build", "refit", "memory")
-UNITS = "ns a query; build and refit: ns a triangle; memory: bytes a triangle"
+NOT_QUERIES = ("build", "refit", "load", "load_world", "memory")
+UNITS = "ns a query; build, refit and load: ns a triangle; memory: bytes a triangle"
 
 Results = dict[Scene, dict[Runner, Result]]
 # For each workload, and in it each scene: their cost and ours.

@@ -34,6 +34,8 @@ ORIGINAL_QUANTIZED = replace(ORIGINAL, name="original, quantized", kind="quantiz
 ORIGINAL_COHERENT = replace(ORIGINAL, source="coherence_client.cpp")
 EMBREE = Runner("Embree", "embree_client.cpp", libraries.embree, "robust")
 FCL = Runner("FCL", "fcl_client.cpp", libraries.fcl, "obb")
+LOADING = Runner("loading", "loading_client.cpp", libraries.opcode, "load")
+BUILDING = replace(LOADING, name="building", kind="build")
 STOCK_ODE = Runner("stock ODE", "ode_client.cpp", libraries.stock_ode, "double")
 OUR_ODE = replace(STOCK_ODE, name="ODE on opcode", library=libraries.our_ode)
 
@@ -68,6 +70,7 @@ COMPARISONS = [
     Comparison("arrays", OURS, OURS_16_BIT, "indices16", brief=True),
     Comparison("arrays", OURS, OURS_DOUBLES, "doubles", brief=True),
     Comparison("original", ORIGINAL_COHERENT, OURS_COHERENT, "coherent", own_scenes=SMALL_AND_LARGE),
+    Comparison("build", BUILDING, LOADING),
     Comparison("ode", STOCK_ODE, OUR_ODE, on_request=True),
 ]
 if platform.machine().lower() in ("x86_64", "amd64"):

@@ -4,6 +4,7 @@ mod build;
 mod float_node;
 mod grid_node;
 mod node;
+mod outline;
 mod pair_walk;
 mod primitives;
 mod query;
@@ -19,6 +20,7 @@ use float_node::FloatNode;
 use grid_node::GridNode;
 use node::Stored;
 pub(crate) use node::{Link, Node, Ruler};
+pub(crate) use outline::Outlined;
 pub(crate) use pair_walk::{PairFrames, PairQuery, walk_pair};
 pub(crate) use primitives::Primitives;
 pub(crate) use query::{Party, Query};
@@ -29,6 +31,9 @@ use crate::{Aabb, List, Result};
 
 /// The most triangles that a model can have.
 pub const MAX_TRIANGLES: usize = 100_000_000;
+
+/// The most branches on a path from the root. Saved trees are held to it too, so it can never be lowered.
+const MAX_DEPTH: usize = 80;
 
 /// A bounding volume hierarchy over primitives numbered from 0.
 #[derive(Debug)]

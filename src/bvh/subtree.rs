@@ -24,7 +24,7 @@ impl Bvh {
         Ok(())
     }
 
-    /// It recurses, as deep as the builder allows.
+    /// It recurses, at most [`MAX_DEPTH`](super::MAX_DEPTH) deep.
     fn for_all_below<S: Simd>(
         &self,
         simd: S,

@@ -23,6 +23,7 @@ mod mesh;
 mod model;
 mod pointers;
 mod ray_collider;
+mod saved;
 mod shape;
 mod shapes;
 mod simd;

@@ -28,6 +28,18 @@ pub const OPC_ERROR_OUT_OF_MEMORY: opc_status = 6;
 pub const OPC_ERROR_CANCELLED: opc_status = 7;
 /// A fault in the library. Please report it.
 pub const OPC_ERROR_INTERNAL: opc_status = 8;
+/// The bytes to load are some other kind of file.
+pub const OPC_ERROR_NOT_SAVED: opc_status = 9;
+/// A saved model is empty, or ends early.
+pub const OPC_ERROR_TRUNCATED: opc_status = 10;
+/// A saved model has been altered.
+pub const OPC_ERROR_DAMAGED: opc_status = 11;
+/// A later release saved the model, in a version of the format that this one cannot read.
+pub const OPC_ERROR_NEWER_VERSION: opc_status = 12;
+/// A model was saved with another mesh.
+pub const OPC_ERROR_OTHER_MESH: opc_status = 13;
+/// A file cannot be read or written.
+pub const OPC_ERROR_FILE: opc_status = 14;
 
 const MESSAGE_BYTES: usize = 256;
 
@@ -87,7 +99,21 @@ fn refuse(error: Error) -> opc_status {
         Error::StaleHandle => OPC_ERROR_STALE_HANDLE,
         Error::OutOfMemory => OPC_ERROR_OUT_OF_MEMORY,
         Error::Cancelled => OPC_ERROR_CANCELLED,
+        Error::NotSaved => OPC_ERROR_NOT_SAVED,
+        Error::Truncated { .. } => OPC_ERROR_TRUNCATED,
+        Error::Damaged { .. } => OPC_ERROR_DAMAGED,
+        Error::NewerVersion { .. } => OPC_ERROR_NEWER_VERSION,
+        Error::OtherMesh { .. } => OPC_ERROR_OTHER_MESH,
+        Error::File { .. } => OPC_ERROR_FILE,
     }
+}
+
+/// Adds what the latest failure was about to its message. It goes last, as it may be too long.
+#[cold]
+pub(super) fn name_in_message(subject: &dyn std::fmt::Display) {
+    let text = MESSAGE.get();
+    let message = CStr::from_bytes_until_nul(&text).ok().and_then(|text| text.to_str().ok()).unwrap_or_default();
+    remember(&format_args!("{message}: {subject}"));
 }
 
 #[cold]

@@ -159,6 +159,15 @@ impl<T: Copy> List<T> {
         Ok(())
     }
 
+    /// Appends `count` copies of `element`, and returns them.
+    pub(crate) fn extend_filled(&mut self, count: usize, element: T) -> Result<&mut [T]> {
+        self.reserve(count)?;
+        self.spare()[..count].fill(MaybeUninit::new(element));
+        let start = self.len;
+        self.len += count;
+        Ok(&mut self[start..])
+    }
+
     /// Appends the first `count` of `elements`. Writing them all is one vector store, whatever the count.
     #[inline(always)]
     pub(crate) fn extend_from_prefix<const N: usize>(&mut self, elements: [T; N], count: usize) -> Result<()> {

@@ -18,8 +18,7 @@ pub(crate) struct OwnedMesh {
 impl OwnedMesh {
     /// Copies a mesh. A mirroring transform swaps each triangle's last two corners, so that its outside stays outside.
     pub fn new(mesh: &Mesh, transform: &Affine3A) -> Result<Self> {
-        let determinant = transform.as_daffine3().matrix3.determinant();
-        let is_usable = transform.is_finite() && determinant != 0.0;
+        let is_usable = Self::can_move_by(transform);
         Error::unless(is_usable, "the mesh's scale or transform", "is not finite, or flattens the mesh")?;
         Error::unless_within("triangles", mesh.triangle_count(), MAX_TRIANGLES)?;
         let reader = Reader::new(mesh)?;
@@ -29,10 +28,14 @@ impl OwnedMesh {
             let precise = transform.as_daffine3();
             vertices.iter_mut().for_each(|vertex| *vertex = precise.transform_point3(vertex.as_dvec3()).as_vec3());
         }
-        if determinant < 0.0 {
+        if transform.as_daffine3().matrix3.determinant() < 0.0 {
             triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
         }
         Ok(Self::from_parts(vertices, triangles, *transform))
+    }
+
+    pub fn can_move_by(transform: &Affine3A) -> bool {
+        transform.is_finite() && transform.as_daffine3().matrix3.determinant() != 0.0
     }
 
     /// Takes arrays that have already been moved by `transform`.
@@ -54,6 +57,10 @@ impl OwnedMesh {
     #[inline(always)]
     pub fn mesh(&self) -> &Mesh<'_> {
         &self.view
+    }
+
+    pub fn transform(&self) -> &Affine3A {
+        &self.transform
     }
 
     pub fn vertices(&self) -> &[Vec3] {

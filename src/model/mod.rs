@@ -40,12 +40,24 @@ impl Model {
 
     /// Builds a model. Fails if the mesh is empty or too large, or if a triangle names a vertex that it does not have.
     pub fn build(mesh: &Mesh, options: &BuildOptions) -> Result<Self> {
+        let &BuildOptions { threads, progress, .. } = options;
+        Self::around_tree(mesh, options, |reader, packing| {
+            reader.check_indices()?;
+            Bvh::build(reader, &Plan { packing, threads, progress })
+        })
+    }
+
+    /// A model whose tree is built, or loaded, by `make_tree`.
+    pub(crate) fn around_tree(
+        mesh: &Mesh,
+        options: &BuildOptions,
+        make_tree: impl FnOnce(Reader, Packing) -> Result<Bvh>,
+    ) -> Result<Self> {
         Error::unless_within("triangles", mesh.triangle_count(), MAX_TRIANGLES)?;
         let reader = Reader::new(mesh)?;
-        reader.check_indices()?;
-        let classic = classic_trees::ClassicTrees::new(mesh, &options.kind)?;
         let packing = if options.kind.quantized { Packing::Memory } else { Packing::Speed };
-        let bvh = Bvh::build(reader, &Plan { packing, threads: options.threads, progress: options.progress })?;
+        let bvh = make_tree(reader, packing)?;
+        let classic = classic_trees::ClassicTrees::new(mesh, &options.kind)?;
         let corners = List::filled(if options.packed { 3 * mesh.triangle_count() + 1 } else { 0 }, Vec3::ZERO)?;
         let mut model = Self { bvh, kind: options.kind, corners, classic };
         model.copy_corners(reader)?;
@@ -68,7 +80,7 @@ impl Model {
         self.bvh.validate(self.same_size(mesh)?)
     }
 
-    fn same_size<'a>(&self, mesh: &'a Mesh) -> Result<Reader<'a>> {
+    pub(crate) fn same_size<'a>(&self, mesh: &'a Mesh) -> Result<Reader<'a>> {
         let (expected, found) = (self.triangle_count(), mesh.triangle_count());
         if expected == found {
             Reader::new(mesh)
@@ -121,6 +133,10 @@ impl Model {
     pub fn try_clone(&self) -> Result<Self> {
         let (corners, classic) = (List::from_slice(&self.corners)?, self.classic.try_clone()?);
         Ok(Self { bvh: self.bvh.try_clone()?, kind: self.kind, corners, classic })
+    }
+
+    pub(crate) fn kind(&self) -> &options::Kind {
+        &self.kind
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use crate::classic::{SourceOptions, SplittingRules};
 
 /// The choices that a model remembers.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Kind {
+pub(crate) struct Kind {
     pub no_leaf: bool,
     pub quantized: bool,
     pub keep_original: bool,
@@ -62,7 +62,6 @@ impl<'a> BuildOptions<'a> {
     }
 
     /// Whether the source tree that is kept has 16-bit lists for C.
-    #[cfg(feature = "capi")]
     pub(crate) fn short_lists(mut self, on: bool) -> Self {
         self.kind.source.short_lists = on;
         self

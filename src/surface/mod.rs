@@ -19,4 +19,5 @@ pub use flat_tree::{FlatNode, FlatTree};
 pub use sweep::{SweepCollider, SweepHit, SweepMode};
 pub use walker::{Foothold, Walk, WalkEnd};
 pub use welding::SurfaceOptions;
+pub(crate) use welding::unit_normal;
 pub use world_mesh::WorldMesh;

@@ -10,6 +10,7 @@ use crate::{List, Result};
 
 /// From this depth on, every split is in the middle. That bounds the depth, and the time, on any input.
 const MAX_CHOSEN_DEPTH: usize = 40;
+const _: () = assert!(MAX_CHOSEN_DEPTH + (crate::MAX_TRIANGLES.ilog2() as usize) < crate::bvh::MAX_DEPTH);
 
 /// The binary tree in post-order: a branch comes straight after its second child.
 pub(super) fn binary_tree(

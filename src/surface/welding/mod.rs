@@ -60,7 +60,7 @@ impl<'a> SurfaceOptions<'a> {
         Self { default_material, ..self }
     }
 
-    fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         let tolerance = self.weld_tolerance;
         Error::unless((0.0..=f32::MAX).contains(&tolerance), "the weld tolerance", "is negative or not finite")?;
         Error::unless((0.0..=PI).contains(&self.active_angle), "the active angle", "is not from 0 to pi")?;
@@ -104,16 +104,19 @@ impl Surface {
     }
 }
 
+/// What a surface stores as a triangle's normal.
+#[inline(always)]
+pub(crate) fn unit_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
+    face_normal(&[a.as_dvec3(), b.as_dvec3(), c.as_dvec3()]).map_or(Vec3::ZERO, |normal| normal.as_vec3())
+}
+
 fn weld(mesh: &Mesh, options: &SurfaceOptions) -> Result<Welded> {
     options.check()?;
     Error::unless_within("triangles", mesh.triangle_count(), MAX_TRIANGLES)?;
     let reader = Reader::new(mesh)?;
     reader.check_indices()?;
     let (mut points, mut triangles) = reader.copy()?;
-    let normals = List::from_fn(triangles.len(), |triangle| {
-        let corners = triangles[triangle].map(|index| points[index as usize].as_dvec3());
-        face_normal(&corners).map_or(Vec3::ZERO, |normal| normal.as_vec3())
-    })?;
+    let normals = List::from_fn(triangles.len(), |id| unit_normal(triangles[id].map(|index| points[index as usize])))?;
     vertices::merge(&mut points, &mut triangles, options.weld_tolerance)?;
     edges::join(&points, &triangles, normals, options)
 }
