@@ -89,7 +89,8 @@ static void rays(void) {
 
     opc_ray_collider_set_destination(&caster, &hits);
     CHECK(opc_ray_collide(&caster, &down, floor_model, &raised, NULL) == OPC_OK && hits.count == 1);
-    CHECK(hits.data[0].triangle == 10 && hits.data[0].distance == 2 && hits.data[0].u == 0.5f && hits.data[0].v == 0.25f);
+    CHECK(hits.data[0].triangle == 10 && hits.data[0].distance == 2);
+    CHECK(hits.data[0].u == 0.5f && hits.data[0].v == 0.25f);
     CHECK(opc_ray_collide(&caster, &up, floor_model, NULL, NULL) == OPC_OK && hits.count == 0);
     opc_ray_collider_set_culling(&caster, false);
     CHECK(opc_ray_collide(&caster, &up, floor_model, NULL, NULL) == OPC_OK && hits.data[0].distance == 1.5f);
@@ -138,7 +139,8 @@ static void pairs(void) {
     CHECK_REFUSED(opc_tree_collide(&trees, floor_model, NULL, NULL, NULL, NULL, &found), OPC_ERROR_NULL, "not built");
     CHECK(found.count == 0 && !opc_collider_get_contact_status(&trees.base));
     CHECK_REFUSED(opc_tree_collide(&trees, floor_model, floor_model, NULL, NULL, NULL, NULL), OPC_ERROR_NULL, "pairs");
-    CHECK_REFUSED(opc_tree_collide(NULL, floor_model, floor_model, NULL, NULL, NULL, &found), OPC_ERROR_NULL, "collider");
+    CHECK_REFUSED(opc_tree_collide(NULL, floor_model, floor_model, NULL, NULL, NULL, &found),
+                  OPC_ERROR_NULL, "collider");
     opc_pair_list_free(&found);
 }
 

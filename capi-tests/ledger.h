@@ -17,7 +17,8 @@ typedef struct ledger {
 static inline void* ledger_allocate(size_t size, void* user_data) {
     ledger* books = (ledger*)user_data;
     const long past = ++books->requests - books->refused_request;
-    char* block = books->refused_request && (past == 0 || (past > 0 && books->stays_empty)) ? NULL : (char*)malloc(size + 1);
+    const bool refused = books->refused_request && (past == 0 || (past > 0 && books->stays_empty));
+    char* block = refused ? NULL : (char*)malloc(size + 1);
     books->live_blocks += block != NULL;
     return block ? block + 1 : NULL;
 }

@@ -71,7 +71,8 @@ static void a_small_stack_is_enough(void) {
     for (opc_simd_level level = 1; level <= best; level++) {
         pthread_t thread;
         if (opc_set_simd_level(level) != OPC_OK) continue;
-        CHECK(pthread_create(&thread, &small, build_and_query_a_deep_tree, NULL) == 0 && pthread_join(thread, NULL) == 0);
+        CHECK(pthread_create(&thread, &small, build_and_query_a_deep_tree, NULL) == 0 &&
+              pthread_join(thread, NULL) == 0);
     }
     pthread_attr_destroy(&small);
 }

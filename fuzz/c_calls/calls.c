@@ -58,8 +58,8 @@ static void set_index(const opc_mesh* owner, uint32_t corner, uint32_t to) {
 static void make_mesh(opc_mesh* made) {
     const uint32_t count = (byte() + 31u) % MAX_TRIANGLES + 1, format = byte(), gap = format / 32;
     const uint32_t vertex_bytes = format & 1 ? 24 : 12, triangle_bytes = format & 2 ? 6 : 12;
-    opc_mesh_init(made, malloc(count * (triangle_bytes + gap) - gap), count, malloc(VERTICES * (vertex_bytes + gap) - gap),
-                  VERTICES);
+    opc_mesh_init(made, malloc(count * (triangle_bytes + gap) - gap), count,
+                  malloc(VERTICES * (vertex_bytes + gap) - gap), VERTICES);
     made->vertex_format = format & 1 ? OPC_VERTEX_DOUBLE : OPC_VERTEX_FLOAT;
     made->index_format = format & 2 ? OPC_INDEX_U16 : OPC_INDEX_U32;
     made->vertex_stride = vertex_bytes + gap;
@@ -205,7 +205,8 @@ static void cast_ray(void) {
     caster.destination = &the.hits, caster.hit_callback = flip() ? go_on : NULL;
     const opc_status status = opc_ray_collide(&caster, OR_NULL(&cast), target, matrix(), OR_NULL(&the.last_pair.id0));
     check_report(status, &caster.base, the.hits.count);
-    for (size_t i = 0; i < the.hits.count; i++) REQUIRE(has(target, the.hits.data[i].triangle) && the.hits.data[i].distance >= 0);
+    for (size_t i = 0; i < the.hits.count; i++)
+        REQUIRE(has(target, the.hits.data[i].triangle) && the.hits.data[i].distance >= 0);
 }
 
 static void touch_mesh(void) {
@@ -215,7 +216,8 @@ static void touch_mesh(void) {
     trees.base = the.settings;
     const opc_status status = opc_tree_collide(&trees, first, second, matrix(), matrix(), &the.last_pair, &the.pairs);
     check_report(status, &trees.base, the.pairs.count);
-    for (size_t i = 0; i < the.pairs.count; i++) REQUIRE(has(first, the.pairs.data[i].id0) && has(second, the.pairs.data[i].id1));
+    for (size_t i = 0; i < the.pairs.count; i++)
+        REQUIRE(has(first, the.pairs.data[i].id0) && has(second, the.pairs.data[i].id1));
 }
 
 /* World meshes and contacts */
@@ -272,7 +274,8 @@ static void find_contacts(void) {
     const opc_status status =
         solid.kind ? opc_shape_contacts(&collider, &solid, target, own, world, &the.contacts)
         : flip()   ? opc_mesh_contacts(&collider, other, target, own, world, &the.pairs, &the.contacts)
-                 : opc_pair_contacts(&collider, other, target, own, world, the.pairs.data, the.pairs.count, &the.contacts);
+                 : opc_pair_contacts(&collider, other, target, own, world, the.pairs.data, the.pairs.count,
+                                     &the.contacts);
     check_report(status, &collider.base, the.contacts.count);
     for (size_t i = 0; i < the.contacts.count; i++) REQUIRE(has(target, the.contacts.data[i].triangle));
 }
@@ -312,7 +315,9 @@ static bool meddle(opc_object object, void* unused) {
     return !unused && byte() < 200;
 }
 
-static float narrow_down(opc_object object, float distance, void* unused) { return meddle(object, unused) ? distance : number(); }
+static float narrow_down(opc_object object, float distance, void* unused) {
+    return meddle(object, unused) ? distance : number();
+}
 
 static void use_tree(void) {
     opc_handle* handle = &the.handles[byte() % HANDLES];
@@ -363,7 +368,8 @@ void make_calls(const uint8_t* bytes, size_t count) {
         opc_create create;
         make_mesh(&the.meshes[i]);
         opc_create_init(&create, &the.meshes[i]);
-        REQUIRE((i ? opc_world_mesh_build(&create, NULL, &the.models[i]) : opc_model_build(&create, &the.models[i])) == OPC_OK);
+        opc_model** made = &the.models[i];
+        REQUIRE(ran(i ? opc_world_mesh_build(&create, NULL, made) : opc_model_build(&create, made)));
     }
     while (input_left) calls[byte() % (sizeof calls / sizeof *calls)]();
     free_everything();

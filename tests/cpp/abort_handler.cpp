@@ -67,7 +67,8 @@ struct Game {
 std::vector<udword> Play(const grid& floor, OPCODE_AbortHandler handler) {
     Game game(floor);
     std::vector<udword> results;
-    for (auto step : {&Game::Build, &Game::Refit, &Game::Copy, &Game::CastRay, &Game::TouchSphere, &Game::TouchItself}) {
+    for (auto step : {&Game::Build, &Game::Refit, &Game::Copy, &Game::CastRay,
+                      &Game::TouchSphere, &Game::TouchItself}) {
         const long requestsBefore = books.requests;
         udword result = 0;
         bool thrown = false;

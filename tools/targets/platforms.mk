@@ -1,7 +1,8 @@
 # Other platforms, from x86-64 Debian.
 #   make test-arm       runs the Rust and C tests on 64-bit ARM; needs qemu-user and gcc-aarch64-linux-gnu
 #   make check-targets  type-checks the crate for Windows and macOS
-#   make cross-headers  compiles the headers for Windows and 32 bits; needs g++-mingw-w64-x86-64-posix, g++-i686-linux-gnu
+#   make cross-headers  compiles the headers for Windows and 32 bits; needs
+#                       g++-mingw-w64-x86-64-posix, g++-i686-linux-gnu
 #
 # The first two take Rust from conda-forge, with micromamba. To use your own, add the targets with rustup, and pass
 # CROSS_RUST=$(rustc --print sysroot).
