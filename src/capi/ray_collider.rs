@@ -52,7 +52,9 @@ pub struct opc_ray_collider {
 impl opc_ray_collider {
     #[inline(always)]
     pub(super) fn settings(&self) -> RayCollider {
-        let mode = match (self.base.has(OPC_FLAG_FIRST_CONTACT), self.closest_hit) {
+        // SAFETY: it is a reference. The compiler would otherwise load its neighbours too, and wait for their stores.
+        let closest_hit = unsafe { ptr::read_volatile(&self.closest_hit) };
+        let mode = match (self.base.has(OPC_FLAG_FIRST_CONTACT), closest_hit) {
             (true, _) => RayMode::First,
             (false, true) => RayMode::Closest,
             (false, false) => RayMode::All,

@@ -1,6 +1,6 @@
 //! Rays and segments against a mesh.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec3A};
 
 use super::report::{Quota, Report};
 use super::slabs::Slabs;
@@ -155,7 +155,8 @@ impl RayCollider {
         }
 
         let tally = Tally { quota, found: 0, last: 0, on_hit };
-        let mut aim = Aim { ray, mode: self.mode, bvh: body.bvh, triangles, rules, closest: None, tally };
+        let (origin, direction) = (ray.origin.into(), ray.direction.into());
+        let mut aim = Aim { origin, direction, mode: self.mode, bvh: body.bvh, triangles, rules, closest: None, tally };
         Stop::settle(aim.search(&mut visits))?;
         if let Some(cache) = cache.filter(|_| aim.tally.found > 0) {
             *cache = aim.tally.last;
@@ -225,7 +226,9 @@ impl HitRules {
 
 /// A checked ray in the frame of its mesh, and what it has hit so far.
 struct Aim<'a> {
-    ray: Ray,
+    // A register each, so that they are stored and loaded whole.
+    origin: Vec3A,
+    direction: Vec3A,
     mode: RayMode,
     bvh: &'a Bvh,
     triangles: Triangles<'a>,
@@ -247,8 +250,8 @@ impl Aim<'_> {
     fn visit<S: Simd>(&mut self, simd: S, batch: &Batch<S>, ids: &[u32; WIDTH]) -> Flow {
         // A triangle that is not finite fails the test by itself.
         for first in each_part::<S>(batch.lanes) {
-            let origin = V3::splat(simd, self.ray.origin.as_dvec3());
-            let direction = V3::splat(simd, self.ray.direction.as_dvec3());
+            let origin = V3::splat(simd, self.origin.as_dvec3());
+            let direction = V3::splat(simd, self.direction.as_dvec3());
             let crossing = cross_triangle::<S>(origin, direction, &batch.part(first).0);
             let hits = self.rules.hits(&crossing) & batch.lanes >> first;
             let hit_in = |lane: usize| RayHit::new(&crossing, lane, ids[(first + lane) % WIDTH]);
@@ -274,7 +277,7 @@ struct Search<'a, 'b, const NEAREST_FIRST: bool> {
 impl<'a, 'b, const NEAREST_FIRST: bool> Search<'a, 'b, NEAREST_FIRST> {
     #[inline(always)]
     fn new(aim: &'a mut Aim<'b>) -> Self {
-        let slabs = Slabs::new(&aim.ray, aim.triangles.scale, Vec3::ZERO);
+        let slabs = Slabs::new(&Ray::new(aim.origin.into(), aim.direction.into()), aim.triangles.scale, Vec3::ZERO);
         Self { bound: slabs.bound(aim.rules.limit as f32), slabs, aim }
     }
 

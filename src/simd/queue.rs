@@ -12,23 +12,28 @@ pub(crate) fn append_lanes<S: Simd>(list: &mut List<u32>, values: u32x8<S>, lane
 }
 
 /// The memory of a [`Queue`]. It is apart from the length, so that the length can stay in a register.
-pub(crate) type Storage<const COLUMNS: usize, const ROWS: usize> = [[MaybeUninit<u32>; ROWS]; COLUMNS];
+///
+/// Its alignment makes the compiler align the whole frame, so that no spilled vector straddles a cache line or a page.
+#[repr(align(64))]
+pub(crate) struct Storage<const COLUMNS: usize, const ROWS: usize>(Columns<COLUMNS, ROWS>);
+
+type Columns<const COLUMNS: usize, const ROWS: usize> = [[MaybeUninit<u32>; ROWS]; COLUMNS];
 
 pub(crate) const fn storage<const COLUMNS: usize, const ROWS: usize>() -> Storage<COLUMNS, ROWS> {
-    [[MaybeUninit::uninit(); ROWS]; COLUMNS]
+    Storage([[MaybeUninit::uninit(); ROWS]; COLUMNS])
 }
 
 /// Up to `ROWS` rows of `COLUMNS` words, stored by column. Its users see to it that they never overfill it.
 pub(crate) struct Queue<'a, const COLUMNS: usize, const ROWS: usize> {
     /// The first `len` words of each column are initialised.
-    columns: &'a mut Storage<COLUMNS, ROWS>,
+    columns: &'a mut Columns<COLUMNS, ROWS>,
     len: usize,
 }
 
 impl<'a, const COLUMNS: usize, const ROWS: usize> Queue<'a, COLUMNS, ROWS> {
     #[inline(always)]
-    pub fn new(columns: &'a mut Storage<COLUMNS, ROWS>) -> Self {
-        Self { columns, len: 0 }
+    pub fn new(storage: &'a mut Storage<COLUMNS, ROWS>) -> Self {
+        Self { columns: &mut storage.0, len: 0 }
     }
 
     #[inline(always)]
@@ -140,8 +145,8 @@ pub(crate) struct Stack<'a, const COLUMNS: usize, const ROWS: usize> {
 
 impl<'a, const COLUMNS: usize, const ROWS: usize> Stack<'a, COLUMNS, ROWS> {
     #[inline(always)]
-    pub fn new(columns: &'a mut Storage<COLUMNS, ROWS>, spilled: &'a mut List<[u32; COLUMNS]>) -> Self {
-        Self { top: Queue::new(columns), spilled }
+    pub fn new(storage: &'a mut Storage<COLUMNS, ROWS>, spilled: &'a mut List<[u32; COLUMNS]>) -> Self {
+        Self { top: Queue::new(storage), spilled }
     }
 
     /// Makes room in `top` for that many calls of [`Queue::push_lanes`].
