@@ -7,7 +7,7 @@ use super::collider::{OPC_FLAG_FIRST_CONTACT, OPC_FLAG_TEMPORAL_COHERENCE, Place
 use super::lists::free_list;
 use super::model::opc_model;
 use super::pointers::{Mirror, mirror, required};
-use super::shapes::{Floats, opc_matrix, opc_ray};
+use super::shapes::{opc_matrix, opc_ray};
 use super::status::{attempt, guard, opc_status};
 use crate::error::{Flow, Stop};
 use crate::{List, RayCollider, RayHit, RayMode, Report};
@@ -158,10 +158,9 @@ pub unsafe extern "C" fn opc_ray_collide(
                     // SAFETY: the caller vouches for the collider's pointers.
                     let placed = unsafe { Placed::for_collider(&before.base, model, before.base.mesh, world) }?;
                     let (settings, ray) = (before.settings(), required(ray, "the ray")?.load());
-                    caller
-                        .store(settings.collide_inline(ray.native(), &placed.body(), cache, &mut move |hit| {
-                            caller.deliver(hit)
-                        })?);
+                    caller.store(
+                        settings.collide_inline(&ray, &placed.body(), cache, &mut move |hit| caller.deliver(hit))?,
+                    );
                     Ok(())
                 },
             );

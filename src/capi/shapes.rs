@@ -1,10 +1,8 @@
 //! Points, matrices and shapes. Their layouts are those of OPCODE's classes, and will never change.
 
-use std::mem::MaybeUninit;
+use glam::{Affine3A, Mat3, Vec3, Vec3A, Vec4};
 
-use glam::{Affine3A, Vec3, Vec3A};
-
-use super::pointers::{Mirror, mirror};
+use super::pointers::mirror;
 use crate::{Aabb, Capsule, Obb, Plane, Ray, Sphere};
 
 /// A point or a direction.
@@ -90,45 +88,62 @@ pub struct opc_plane {
 }
 mirror!(opc_plane, Plane);
 
-/// A structure that is nothing but floats.
-///
-/// # Safety
-/// It must have no other fields, and no padding.
-pub(super) unsafe trait Floats: Copy {
-    /// Copies it a float at a time. The caller has often just stored it that way, and a wider load would then wait
-    /// until those stores, and everything before them, had finished.
+/// Reads one float by itself. A caller has often just stored its shape that way, and a wider load would then wait until
+/// those stores, and everything before them, had finished.
+#[inline(always)]
+fn load(value: &f32) -> f32 {
+    // SAFETY: it is a reference.
+    unsafe { std::ptr::read_volatile(value) }
+}
+
+impl opc_point {
     #[inline(always)]
-    fn load(&self) -> Self {
-        let mut copy = MaybeUninit::<Self>::uninit();
-        let (from, to) = (std::ptr::from_ref(self).cast::<f32>(), copy.as_mut_ptr().cast::<f32>());
-        // SAFETY: both hold that many floats, and nothing else.
-        unsafe {
-            (0..size_of::<Self>() / size_of::<f32>())
-                .for_each(|index| to.add(index).write(from.add(index).read_volatile()));
-            copy.assume_init()
-        }
+    fn load(&self) -> Vec3 {
+        Vec3::new(load(&self.x), load(&self.y), load(&self.z))
     }
 }
 
-macro_rules! floats {
-    ($($shape:ty),*) => {$(
-        // SAFETY: see its fields above.
-        unsafe impl Floats for $shape {}
-    )*};
-}
-floats!(opc_ray, opc_sphere, opc_capsule, opc_aabb, opc_obb);
-
-impl opc_matrix {
+impl opc_ray {
     #[inline(always)]
-    pub(super) fn to_pose(self) -> Affine3A {
-        let [x, y, z, position] = self.m.map(|row| Vec3A::from_vec4(row.into()));
-        Affine3A::from_cols(x, y, z, position)
+    pub(super) fn load(&self) -> Ray {
+        Ray::new(self.origin.load(), self.direction.load())
+    }
+}
+
+impl opc_sphere {
+    #[inline(always)]
+    pub(super) fn load(&self) -> Sphere {
+        Sphere::new(self.center.load(), load(&self.radius))
+    }
+}
+
+impl opc_capsule {
+    #[inline(always)]
+    pub(super) fn load(&self) -> Capsule {
+        Capsule::new(self.start.load(), self.end.load(), load(&self.radius))
+    }
+}
+
+impl opc_obb {
+    #[inline(always)]
+    pub(super) fn load(&self) -> Obb {
+        let [x, y, z] = &self.axes;
+        Obb::new(self.center.load(), self.extents.load(), Mat3::from_cols(x.load(), y.load(), z.load()))
     }
 }
 
 impl opc_aabb {
     #[inline(always)]
-    pub(super) fn to_bounds(self) -> Aabb {
-        Aabb::from_center_extents(*self.center.native(), *self.extents.native())
+    pub(super) fn load(&self) -> Aabb {
+        Aabb::from_center_extents(self.center.load(), self.extents.load())
+    }
+}
+
+impl opc_matrix {
+    #[inline(always)]
+    #[allow(clippy::wrong_self_convention, reason = "by value, the rows would be copied through the stack")]
+    pub(super) fn to_pose(&self) -> Affine3A {
+        let row = |index: usize| Vec3A::from_vec4(Vec4::from_slice(&self.m[index]));
+        Affine3A::from_cols(row(0), row(1), row(2), row(3))
     }
 }

@@ -174,7 +174,7 @@ pub unsafe extern "C" fn opc_source_tree_collide_aabb(
     tree: *const opc_source_tree,
     found: Option<&mut opc_id_list>,
 ) -> opc_status {
-    let bounds = required(aabb, "the box").map(|aabb| aabb.to_bounds());
+    let bounds = required(aabb, "the box").map(|aabb| aabb.load());
     // SAFETY: the caller vouches for the tree.
     unsafe { collide(collider, tree, found, |settings, tree, found| settings.collide_aabb(&bounds?, tree, found)) }
 }

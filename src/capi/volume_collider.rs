@@ -6,7 +6,7 @@ use super::collider::{
 use super::lists::{free_list, opc_id_list};
 use super::model::opc_model;
 use super::pointers::{Mirror, array, mirror, required};
-use super::shapes::{Floats, opc_aabb, opc_capsule, opc_matrix, opc_obb, opc_plane, opc_sphere};
+use super::shapes::{opc_aabb, opc_capsule, opc_matrix, opc_obb, opc_plane, opc_sphere};
 use super::status::{OPC_OK, attempt, guard, opc_status};
 use crate::{Report, Result, Volume, VolumeCache, VolumeCollider};
 
@@ -79,7 +79,7 @@ macro_rules! described {
 
             #[inline(always)]
             fn volume(&self, world: Option<&opc_matrix>) -> Volume<'_> {
-                let shape = *self.load().native();
+                let shape = self.load();
                 if let Some(world) = world { shape.transformed(&world.to_pose()) } else { shape }.into()
             }
         }
@@ -92,7 +92,7 @@ impl Described for opc_aabb {
 
     #[inline(always)]
     fn volume(&self, _: Option<&opc_matrix>) -> Volume<'_> {
-        self.load().to_bounds().into()
+        self.load().into()
     }
 }
 
