@@ -98,7 +98,7 @@ unsafe fn collide_volumes<T: Described + Sync>(
         run(collider, model, world, threads, |body, threads| {
             let (shapes, ends) =
                 (array(shapes, count, "the array of volumes")?, array_mut(ends, count, "the array of ends")?);
-            settings.collide_each(count, &|index| shapes[index].volume(None), body, threads, touched, ends)
+            settings.collide_each(count, &|index| shapes[index].shape(None).into(), body, threads, touched, ends)
         })
     })
 }

@@ -8,7 +8,7 @@ use super::model::opc_model;
 use super::pointers::{Mirror, array, mirror, required};
 use super::shapes::{opc_aabb, opc_capsule, opc_matrix, opc_obb, opc_plane, opc_sphere};
 use super::status::{OPC_OK, attempt, guard, opc_status};
-use crate::{Report, Result, Volume, VolumeCache, VolumeCollider};
+use crate::{Aabb, Body, Capsule, Obb, Report, Result, Sphere, Volume, VolumeCache, VolumeCollider};
 
 /// What a cache remembers about its list. It holds no pointer.
 #[repr(C)]
@@ -68,33 +68,41 @@ impl opc_collider {
 /// A structure that describes a volume.
 pub(super) trait Described {
     const NAME: &'static str;
+    type Shape: Into<Volume<'static>>;
 
-    fn volume(&self, world: Option<&opc_matrix>) -> Volume<'_>;
+    fn shape(&self, world: Option<&opc_matrix>) -> Self::Shape;
+
+    fn search(settings: VolumeCollider, cache: &mut VolumeCache, shape: &Self::Shape, body: &Body) -> Result<Report>;
 }
 
 macro_rules! described {
-    ($($shape:ty: $name:literal),*) => {$(
-        impl Described for $shape {
+    ($c:ty, $name:literal, $shape:ty, $place:expr, $search:ident) => {
+        impl Described for $c {
             const NAME: &'static str = $name;
+            type Shape = $shape;
 
             #[inline(always)]
-            fn volume(&self, world: Option<&opc_matrix>) -> Volume<'_> {
-                let shape = self.load();
-                if let Some(world) = world { shape.transformed(&world.to_pose()) } else { shape }.into()
+            fn shape(&self, world: Option<&opc_matrix>) -> $shape {
+                if let Some(world) = world { $place(&self.load(), &world.to_pose()) } else { self.load() }
+            }
+
+            #[inline(always)]
+            fn search(
+                settings: VolumeCollider,
+                cache: &mut VolumeCache,
+                shape: &$shape,
+                body: &Body,
+            ) -> Result<Report> {
+                settings.$search(cache, shape, body)
             }
         }
-    )*};
+    };
 }
-described!(opc_sphere: "the sphere", opc_capsule: "the capsule", opc_obb: "the box");
-
-impl Described for opc_aabb {
-    const NAME: &'static str = "the box";
-
-    #[inline(always)]
-    fn volume(&self, _: Option<&opc_matrix>) -> Volume<'_> {
-        self.load().into()
-    }
-}
+described!(opc_sphere, "the sphere", Sphere, Sphere::transformed, search_sphere);
+described!(opc_capsule, "the capsule", Capsule, Capsule::transformed, search_capsule);
+described!(opc_obb, "the box", Obb, Obb::transformed, search_obb);
+// An aligned box is never given a matrix of its own.
+described!(opc_aabb, "the box", Aabb, |bounds: &Aabb, _| *bounds, search_aabb);
 
 /// Passes a call on to one of three functions, so that a cache hit pays for no registers that only a search needs.
 ///
@@ -134,7 +142,7 @@ unsafe extern "C" fn recall<T: Described, const FIRST_CONTACT: bool>(
         // SAFETY: the caller vouches for the collider.
         && let Ok(placed) = unsafe { Placed::for_collider(collider, model, collider.mesh, model_world) }
         && let settings = collider.volume_settings().temporal_coherence(true).first_contact(FIRST_CONTACT)
-        && let Some(report) = settings.recall(cache.native(), shape.volume(shape_world), &placed.body())
+        && let Some(report) = settings.recall(cache.native(), shape.shape(shape_world).into(), &placed.body())
     {
         collider.store(report);
         return OPC_OK;
@@ -157,27 +165,25 @@ unsafe extern "C" fn search_for<T: Described>(
         search(
             collider,
             cache,
-            required(shape, T::NAME),
-            #[inline(always)]
-            |shape| shape.volume(shape_world),
             model,
             model_world,
+            #[inline(always)]
+            |settings, cache, body| T::search(settings, cache, &required(shape, T::NAME)?.shape(shape_world), body),
         )
     }
 }
 
-/// Searches for the volume that `convert` makes of the caller's `shape`.
+/// Runs a search, and stores its outcome in the collider.
 ///
 /// # Safety
 /// The collider's pointers must be null or valid.
 #[inline(always)]
-unsafe fn search<'a, T>(
+unsafe fn search(
     collider: Option<&mut opc_collider>,
     mut cache: Option<&mut opc_volume_cache>,
-    shape: Result<T>,
-    convert: impl FnOnce(T) -> Volume<'a>,
     model: Option<&opc_model>,
     world: Option<&opc_matrix>,
+    run: impl FnOnce(VolumeCollider, &mut VolumeCache, &Body) -> Result<Report>,
 ) -> opc_status {
     guard(
         #[inline(always)]
@@ -189,11 +195,7 @@ unsafe fn search<'a, T>(
                     let cache = required(cache.as_deref_mut(), "the cache")?.native_mut();
                     // SAFETY: the caller vouches for the collider.
                     let placed = unsafe { Placed::for_collider(collider, model, collider.mesh, world) }?;
-                    collider.store(collider.volume_settings().collide_inline(
-                        cache,
-                        convert(shape?),
-                        &placed.body(),
-                    )?);
+                    collider.store(run(collider.volume_settings(), cache, &placed.body())?);
                     Ok(())
                 },
             );
@@ -276,6 +278,8 @@ pub unsafe extern "C" fn opc_planes_collide(
     // SAFETY: the caller vouches for the planes and the collider.
     unsafe {
         let planes = array(planes, plane_count, "the array of planes");
-        search(collider, cache, planes, |planes| opc_plane::native_slice(planes).into(), model, model_world)
+        search(collider, cache, model, model_world, |settings, cache, body| {
+            settings.search_planes(cache, opc_plane::native_slice(planes?), body)
+        })
     }
 }

@@ -110,7 +110,17 @@ impl VolumeCollider {
     /// It is not generic, so the kernels are compiled once, in this crate.
     #[inline(never)]
     fn collide_any(&self, cache: &mut VolumeCache, volume: &Volume, body: &Body) -> Result<Report> {
-        self.recall(cache, *volume, body).map_or_else(|| self.collide_inline(cache, *volume, body), Ok)
+        if let Some(report) = self.recall(cache, *volume, body) {
+            return Ok(report);
+        }
+        let report = match volume {
+            Volume::Sphere(sphere) => self.search_sphere(cache, sphere, body),
+            Volume::Aabb(bounds) => self.search_aabb(cache, bounds, body),
+            Volume::Obb(obb) => self.search_obb(cache, obb, body),
+            Volume::Capsule(capsule) => self.search_capsule(cache, capsule, body),
+            Volume::Planes(planes) => self.search_planes(cache, planes, body),
+        };
+        report.inspect_err(|_| cache.clear())
     }
 
     /// Appends the triangles that a volume touches to those already in a list.
@@ -160,45 +170,34 @@ impl VolumeCollider {
         solid.holds(corners).any_true().then(|| Report::from_cache(1, 1))
     }
 
-    /// The search, for the C interface. Inlined, the arguments and the report stay in registers, which halves the cost of a call.
-    #[inline(always)]
-    pub(crate) fn collide_inline(&self, cache: &mut VolumeCache, volume: Volume, body: &Body) -> Result<Report> {
-        let report = match volume {
-            Volume::Sphere(sphere) => self.collide_sphere(cache, &sphere, body),
-            Volume::Aabb(bounds) => self.collide_aabb(cache, &bounds, body),
-            Volume::Obb(obb) => self.collide_obb(cache, &obb, body),
-            Volume::Capsule(capsule) => self.collide_capsule(cache, &capsule, body),
-            Volume::Planes(planes) => self.collide_planes(cache, planes, body),
-        };
-        report.inspect_err(|_| cache.clear())
-    }
+    // The C interface calls these five itself. Inlined there, the shape and the report stay in registers.
 
     #[inline(always)]
-    fn collide_sphere(&self, cache: &mut VolumeCache, sphere: &Sphere, body: &Body) -> Result<Report> {
+    pub(crate) fn search_sphere(&self, cache: &mut VolumeCache, sphere: &Sphere, body: &Body) -> Result<Report> {
         sphere.check()?;
         body.check_pose()?;
-        self.collide_local(cache, &local(sphere, body.pose, Sphere::local_to), body)
+        self.search_local(cache, &local(sphere, body.pose, Sphere::local_to), body)
     }
 
     #[inline(always)]
-    fn collide_capsule(&self, cache: &mut VolumeCache, capsule: &Capsule, body: &Body) -> Result<Report> {
+    pub(crate) fn search_capsule(&self, cache: &mut VolumeCache, capsule: &Capsule, body: &Body) -> Result<Report> {
         capsule.check()?;
         body.check_pose()?;
-        self.collide_local(cache, &local(capsule, body.pose, Capsule::local_to), body)
+        self.search_local(cache, &local(capsule, body.pose, Capsule::local_to), body)
     }
 
     #[inline(always)]
-    fn collide_obb(&self, cache: &mut VolumeCache, obb: &Obb, body: &Body) -> Result<Report> {
+    pub(crate) fn search_obb(&self, cache: &mut VolumeCache, obb: &Obb, body: &Body) -> Result<Report> {
         obb.check()?;
         body.check_pose()?;
-        self.collide_local(cache, &local(obb, body.pose, Obb::local_to), body)
+        self.search_local(cache, &local(obb, body.pose, Obb::local_to), body)
     }
 
     #[inline(always)]
-    fn collide_aabb(&self, cache: &mut VolumeCache, bounds: &Aabb, body: &Body) -> Result<Report> {
+    pub(crate) fn search_aabb(&self, cache: &mut VolumeCache, bounds: &Aabb, body: &Body) -> Result<Report> {
         bounds.check()?;
         match body.pose {
-            None => self.collide_local(cache, bounds, body),
+            None => self.search_local(cache, bounds, body),
             Some(pose) => {
                 body.check_pose()?;
                 self.collide_any(cache, &turned_box(bounds, body, pose).into(), body)
@@ -207,7 +206,7 @@ impl VolumeCollider {
     }
 
     #[inline(always)]
-    fn collide_planes(&self, cache: &mut VolumeCache, planes: &[Plane], body: &Body) -> Result<Report> {
+    pub(crate) fn search_planes(&self, cache: &mut VolumeCache, planes: &[Plane], body: &Body) -> Result<Report> {
         if let Some(index) = planes.iter().position(|plane| !plane.is_usable()) {
             return Err(Error::InvalidElement { what: "plane", index, why: "has a NaN, or a normal beyond 1e18" });
         }
@@ -217,7 +216,7 @@ impl VolumeCollider {
     }
 
     #[inline(always)]
-    fn collide_local<V: Solid>(&self, cache: &mut VolumeCache, solid: &V, body: &Body) -> Result<Report> {
+    fn search_local<V: Solid>(&self, cache: &mut VolumeCache, solid: &V, body: &Body) -> Result<Report> {
         let fatten = self.uses_cache(body) && !self.first_contact;
         cache.forget_volume();
         let solid = if fatten { solid.fattened(cache.fat_coefficient()) } else { *solid };
