@@ -23,7 +23,9 @@ mod triangle_triangle;
 
 pub use aabb::Aabb;
 pub(crate) use batch::{Batch, Boxes, Triangle, each_part, widen_point};
-pub(crate) use box_penetration::{BoxAxis, PARALLEL_SINE_SQUARED, PREFERENCE, Penetration, box_penetration};
+pub(crate) use box_penetration::{
+    BoxAxis, PARALLEL_SINE_SQUARED, PREFERENCE, Penetration, box_penetration, box_penetration_among,
+};
 pub(crate) use box_segment::{box_near_segment, ray_meets_box};
 pub(crate) use box_sweep::Passage;
 pub(crate) use box_triangle::box_touches_triangle;

@@ -66,6 +66,15 @@ impl<'a> Reader<'a> {
         Ok([self.vertex(a), self.vertex(b), self.vertex(c)])
     }
 
+    /// One corner of a triangle, which must exist.
+    #[inline(always)]
+    pub fn corner(self, id: u32, corner: usize) -> Result<Vec3, Stop> {
+        match self.0.callback {
+            Some(_) => Ok(self.triangle(id)?[corner]),
+            None => Ok(self.vertex(self.indices(self.0.index_format, id)[corner])),
+        }
+    }
+
     /// Reads the triangles in the given lanes of `ids`. The other lanes must name triangles too.
     #[inline(always)]
     pub fn gather<S: Simd>(self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Triangle<f32x8<S>>, Stop> {

@@ -146,6 +146,12 @@ impl Triangles<'_> {
         Ok(self.reader.triangle(id)?.map(|corner| (corner * scale).as_dvec3()))
     }
 
+    /// One of those corners.
+    #[inline(always)]
+    pub fn corner(&self, id: u32, corner: usize) -> Result<DVec3, Stop> {
+        Ok((self.reader.corner(id, corner)? * self.scale.copied().unwrap_or(Vec3::ONE)).as_dvec3())
+    }
+
     /// Reads the triangles in the given lanes of `ids`. The other lanes must name triangles too.
     #[inline(always)]
     pub fn batch<S: Simd>(&self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Batch<S>, Stop> {

@@ -4,9 +4,10 @@ use glam::{DMat3, DVec3};
 
 use super::Gatherer;
 use super::search::{Part, Presser};
+use super::skin::Skin;
 use crate::Obb;
-use crate::error::Flow;
-use crate::geometry::{BoxAxis, DOUBLE_SLACK, ObbProbe, Penetration, Probe, box_penetration};
+use crate::error::{Flow, Stop};
+use crate::geometry::{BoxAxis, DOUBLE_SLACK, ObbProbe, Penetration, Probe, box_penetration_among};
 use crate::simd::*;
 use crate::surface::clip::{HalfSpace, Polygon, nearest_to_line};
 use crate::surface::features::{Feature, LEVEL};
@@ -48,29 +49,37 @@ impl Block {
             return Ok(());
         }
         let (corners, skin) = (in_mesh.map(|corner| self.to_mesh.transpose() * (corner - self.center)), gatherer.skin);
-        let is_joined = gatherer.strict && skin.body.surface.is_some();
+        let joined = skin.body.surface.filter(|_| gatherer.strict);
+        let edges = joined.map_or(0b111, |surface| surface.active_edges()[triangle as usize]);
         let admits = |normal: DVec3| {
-            !is_joined || {
-                // A corner can only press on a face of the box. Its edges' axes are true only for the edges themselves.
-                let feature = Feature::towards(&corners, normal);
-                let is_true = !matches!(feature, Feature::Corner(_)) || normal.abs().max_element() == 1.0;
-                is_true && skin.is_active(triangle, feature)
-            }
+            joined.is_none_or(|surface| {
+                surface.active_vertices()[triangle as usize] != 0
+                    && Feature::towards(&corners, normal).is_active(surface, triangle)
+            })
         };
-        let Penetration { normal, depth, axis } = box_penetration(self.extents, &corners, admits);
-        let mut pushes = self.to_mesh * normal;
+        let Penetration { normal, depth, axis } = box_penetration_among(self.extents, &corners, edges, admits);
+        let (mut pushes, mut is_turned) = (self.to_mesh * normal, false);
         if !gatherer.strict {
-            pushes = skin.body.corrected_normal(triangle, in_mesh, pushes, self.center);
-        } else if is_joined && axis != BoxAxis::TriangleFace {
-            let feature = Feature::towards(&corners, normal);
+            let corrected = skin.body.corrected_normal(triangle, in_mesh, pushes, self.center);
+            (pushes, is_turned) = (corrected, corrected != pushes);
+        } else if joined.is_some() && axis != BoxAxis::TriangleFace {
+            let feature = match axis {
+                BoxAxis::Edges { triangle_edge, .. } => Feature::Edge(triangle_edge),
+                _ => Feature::towards(&corners, normal),
+            };
             if skin.climbs_beyond(triangle, feature, pushes, LEVEL)? {
                 return gatherer.leave_to_neighbours();
             }
+        } else if joined.is_some() && self.is_beyond_crease(triangle, in_mesh, pushes, &skin)? {
+            return gatherer.leave_to_neighbours();
         }
 
         let before = gatherer.contacts.len();
         let mut add = |point: DVec3, depth: f64| match depth >= -2.0 * rounding {
-            true => gatherer.add([Gatherer::SHAPE, triangle], self.center + self.to_mesh * point, pushes, depth),
+            true => {
+                let depth = if is_turned { self.depth_at(point, self.to_mesh.transpose() * pushes) } else { depth };
+                gatherer.add([Gatherer::SHAPE, triangle], self.center + self.to_mesh * point, pushes, depth)
+            }
             false => Ok(()),
         };
         match axis {
@@ -88,10 +97,29 @@ impl Block {
             }
             BoxAxis::Edges { box_axis, triangle_edge } => {
                 let edge = [corners[triangle_edge], corners[(triangle_edge + 1) % 3]];
-                add(nearest_to_line(edge, self.extents.copysign(-normal), DVec3::AXES[box_axis]), depth)?;
+                let point = nearest_to_line(edge, self.extents.copysign(-normal), DVec3::AXES[box_axis]);
+                // When truer axes are inactive, these edges may not cross at all.
+                if joined.is_none()
+                    || ((point - normal * depth).abs() - self.extents).max_element() <= LEVEL * depth + rounding
+                {
+                    add(point, depth)?;
+                }
             }
         }
         if gatherer.contacts.len() == before { gatherer.leave_to_neighbours() } else { Ok(()) }
+    }
+
+    /// Whether a push comes from behind a face only because the box is round a corner from it, as a box on a table is
+    /// behind the table's side.
+    #[inline(always)]
+    fn is_beyond_crease(&self, triangle: u32, &[a, b, c]: &[DVec3; 3], push: DVec3, skin: &Skin) -> Result<bool, Stop> {
+        Ok((b - a).cross(c - a).dot(push) * skin.handedness < 0.0 && skin.faces_near(triangle, self.center)?)
+    }
+
+    /// How far the box must move along a unit normal to leave behind a point that is in it.
+    fn depth_at(&self, point: DVec3, normal: DVec3) -> f64 {
+        let room = (self.extents + point * normal.signum()).max(DVec3::ZERO);
+        DVec3::select(normal.abs().cmpgt(DVec3::splat(LEVEL)), room / normal.abs(), DVec3::INFINITY).min_element()
     }
 
     /// The corners of the face that looks most squarely against a normal.

@@ -26,6 +26,9 @@ const MAX_DEPTH: f64 = 0.25;
 /// than this share of the smaller triangle's size.
 const SHALLOW: f64 = 0.1;
 
+/// A triangle that dives on past the rim of a face, more steeply than this sine, cuts through it and does not rest on it.
+const STEEP: f64 = 0.2;
+
 /// The mesh that presses into the gatherer's.
 pub(super) struct Intruder<'a> {
     skin: Skin<'a>,
@@ -59,6 +62,12 @@ impl Party<'_> {
     fn overlap_of(&self, other: &Self) -> f64 {
         let [a, b, c] = other.corners.map(|corner| self.front.dot(self.corners[0] - corner));
         a.max(b).max(c)
+    }
+
+    /// The point that is farthest behind this one's face. With no points it is arbitrary.
+    fn deepest(&self, points: &[DVec3]) -> DVec3 {
+        let lower = |a: &DVec3, b: &DVec3| self.front.dot(*a - *b).total_cmp(&0.0);
+        points.iter().copied().min_by(lower).unwrap_or_default()
     }
 
     fn climbs_beyond(&self, feature: Feature, direction: DVec3, sine: f64) -> Result<bool, Stop> {
@@ -115,7 +124,7 @@ impl<'a> Intruder<'a> {
             Party { skin: &skin, triangle: ids[1], corners: fixed, front: fixed_front, frame: None },
         ];
         let before = gatherer.contacts.len();
-        match if gatherer.strict { self.strict_axis(&pair)? } else { Some(self.plain_axis(&pair)) } {
+        match if gatherer.strict { self.strict_axis(&pair)? } else { Some(Self::plain_axis(&pair)) } {
             None => {}
             Some((Axis::Face(side), _)) => self.press_on_face(&pair, side, gatherer)?,
             Some((Axis::Edges(edges, normal), depth)) => {
@@ -134,7 +143,7 @@ impl<'a> Intruder<'a> {
     }
 
     /// The shallower face, which parts any two triangles.
-    fn plain_axis(&self, pair: &[Party; 2]) -> (Axis, f64) {
+    fn plain_axis(pair: &[Party; 2]) -> (Axis, f64) {
         let [(side, depth), _] = Self::faces(pair);
         (Axis::Face(side), depth)
     }
@@ -158,9 +167,17 @@ impl<'a> Intruder<'a> {
             return Ok(best);
         }
         let Some((edges, normal, depth)) = Self::crossing_edges(pair, to_beat) else { return Ok(best) };
-        let is_hidden = pair[0].climbs_beyond(Feature::Edge(edges[0]), -normal, LEVEL)?
+        let is_hidden = !Self::edges_cross([pair[0].edge(edges[0]), pair[1].edge(edges[1])])
+            || pair[0].climbs_beyond(Feature::Edge(edges[0]), -normal, LEVEL)?
             || pair[1].climbs_beyond(Feature::Edge(edges[1]), normal, LEVEL)?;
         Ok((!is_hidden).then_some((Axis::Edges(edges, normal), depth)))
+    }
+
+    /// Whether the lines of two edges come nearest within both.
+    fn edges_cross([[p, q], [a, b]]: [[DVec3; 2]; 2]) -> bool {
+        let across = (q - p).cross(b - a);
+        let shares = [b - a, q - p].map(|other| (a - p).cross(other).dot(across) / across.length_squared());
+        shares.iter().all(|share| (-LEVEL..=1.0 + LEVEL).contains(share))
     }
 
     /// The two active edges that have passed each other by the least, if that is less than `to_beat`.
@@ -198,7 +215,14 @@ impl<'a> Intruder<'a> {
         let (face, pressed) = (&pair[side], &pair[1 - side]);
         let corners = pair.iter().flat_map(|party| party.corners);
         let rounding = corners.fold(DVec3::ZERO, |most, corner| most.max(corner.abs())).max_element() * DOUBLE_SLACK;
-        for &point in Polygon::clipped(&pressed.corners, &HalfSpace::prism(&face.corners)).corners() {
+        let behind = Polygon::clipped(&pressed.corners, &HalfSpace::prism(&face.corners));
+        if gatherer.strict && self.both_are_joined && face.front.dot(pressed.front) >= -OBLIQUE {
+            let (tip, end) = (face.deepest(&pressed.corners), face.deepest(behind.corners()));
+            if face.front.dot(end - tip) > STEEP * end.distance(tip) + rounding {
+                return Ok(());
+            }
+        }
+        for &point in behind.corners() {
             let depth = face.front.dot(face.corners[0] - point);
             if depth >= -2.0 * rounding {
                 let (point, normal) =

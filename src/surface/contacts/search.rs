@@ -81,6 +81,11 @@ impl<P: Presser> Query for Search<'_, '_, P> {
     }
 
     #[inline(always)]
+    fn prefetch(&self, ids: &[u32]) {
+        self.gatherer.skin.prefetch(ids);
+    }
+
+    #[inline(always)]
     fn test_triangles<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
         let batch = self.gatherer.skin.triangles.batch(simd, ids, lanes)?;
         for first in each_part::<S>(batch.present) {

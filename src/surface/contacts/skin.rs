@@ -4,9 +4,9 @@ use glam::DVec3;
 
 use crate::error::Stop;
 use crate::model::Triangles;
-use crate::simd::WIDTH;
+use crate::simd::{WIDTH, prefetch};
 use crate::surface::features::{Feature, face_normal};
-use crate::{Body, Result, Surface};
+use crate::{Body, Result};
 
 /// The search around a vertex gives up after this many triangles each way, and the contact stands.
 const MAX_FAN: usize = 32;
@@ -46,47 +46,77 @@ impl<'a> Skin<'a> {
     /// feature then rests harder on a neighbour.
     #[inline]
     pub fn climbs_beyond(&self, triangle: u32, feature: Feature, normal: DVec3, sine: f64) -> Result<bool, Stop> {
-        let Some(surface) = self.body.surface else { return Ok(false) };
-        let climb = Climb { skin: self, surface, normal, sine };
-        Ok(match feature {
-            Feature::Face => false,
-            Feature::Edge(edge) => climb.around(triangle, edge, edge, 1)?,
-            Feature::Corner(corner) => {
-                climb.around(triangle, corner, corner, MAX_FAN)?
-                    || climb.around(triangle, corner, (corner + 2) % 3, MAX_FAN)?
-            }
+        self.any_around(triangle, feature, |next, entry, pivot| {
+            let step = self.triangles.corner(next, (entry + 2) % 3)? - pivot;
+            let rise = step.dot(normal);
+            Ok(rise * rise.abs() > sine * sine * step.length_squared())
         })
     }
-}
 
-struct Climb<'a> {
-    skin: &'a Skin<'a>,
-    surface: &'a Surface,
-    normal: DVec3,
-    sine: f64,
-}
-
-impl Climb<'_> {
-    /// Turns about a corner of `first`, starting across `edge`, and looks for a corner that is higher.
-    #[inline]
-    fn around(&self, first: u32, corner: usize, mut edge: usize, steps: usize) -> Result<bool, Stop> {
-        let (mut triangle, pivot) = (first, self.skin.triangles.corners(first)?[corner]);
-        for _ in 0..steps {
-            let Some((next, entry)) = self.surface.across(triangle, edge) else { break };
-            if next == first || !self.skin.is_admitted(next) {
-                break;
-            }
-            let corners = self.skin.triangles.corners(next)?;
-            let [start, end, apex] = [entry, (entry + 1) % 3, (entry + 2) % 3].map(|corner| corners[corner]);
-            // Positions tell which end is the pivot, as the neighbour may be wound either way.
-            let pivots_on_start = start.distance_squared(pivot) < end.distance_squared(pivot);
-            let step = apex - if pivots_on_start { start } else { end };
-            let rise = step.dot(self.normal);
-            if rise * rise.abs() > self.sine * self.sine * step.length_squared() {
+    /// Whether a point is in front of any triangle that shares an active corner with this one.
+    #[cold]
+    pub fn faces_near(&self, triangle: u32, point: DVec3) -> Result<bool, Stop> {
+        let faces = |next, _, pivot: DVec3| {
+            Ok(self.front(&self.triangles.corners(next)?).is_some_and(|front| front.dot(point - pivot) > 0.0))
+        };
+        for corner in (0..3).map(Feature::Corner).filter(|&corner| self.is_active(triangle, corner)) {
+            if self.any_around(triangle, corner, faces)? {
                 return Ok(true);
             }
-            (triangle, edge) = (next, (entry + 1 + usize::from(pivots_on_start)) % 3);
         }
         Ok(false)
+    }
+
+    /// Whether `test` holds for a triangle that shares a feature. It is given that triangle, the edge by which it was
+    /// reached, and a point of the feature.
+    #[inline(always)]
+    fn any_around(
+        &self,
+        triangle: u32,
+        feature: Feature,
+        test: impl Fn(u32, usize, DVec3) -> Result<bool, Stop>,
+    ) -> Result<bool, Stop> {
+        let Some(surface) = self.body.surface else { return Ok(false) };
+        let (corner, ways, steps) = match feature {
+            Feature::Face => return Ok(false),
+            Feature::Edge(edge) => (edge, 1, 1),
+            Feature::Corner(corner) => (corner, 2, MAX_FAN),
+        };
+        let (pivot, is_evenly_wound) = (self.triangles.corner(triangle, corner)?, surface.flaws().wrongly_wound == 0);
+        // Turns about the pivot, first across the edge that starts there, and then if need be the other way.
+        for backwards in [false, true].into_iter().take(ways) {
+            let (mut current, mut edge) = (triangle, if backwards { (corner + 2) % 3 } else { corner });
+            for _ in 0..steps {
+                let Some((next, entry)) = surface.across(current, edge) else { break };
+                if next == triangle {
+                    return Ok(false);
+                }
+                if !self.is_admitted(next) {
+                    break;
+                }
+                if test(next, entry, pivot)? {
+                    return Ok(true);
+                }
+                let starts_at_pivot = if is_evenly_wound { backwards } else { self.starts_at(pivot, next, entry)? };
+                (current, edge) = (next, (entry + 1 + usize::from(starts_at_pivot)) % 3);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether a point is the start of an edge, rather than its end.
+    #[cold]
+    fn starts_at(&self, point: DVec3, triangle: u32, edge: usize) -> Result<bool, Stop> {
+        let corners = self.triangles.corners(triangle)?;
+        Ok(corners[edge].distance_squared(point) < corners[(edge + 1) % 3].distance_squared(point))
+    }
+
+    /// Starts to load triangles, and their neighbours' numbers.
+    #[inline(always)]
+    pub fn prefetch(&self, ids: &[u32]) {
+        if let Some(surface) = self.body.surface {
+            ids.iter().for_each(|&id| prefetch(surface.neighbours().as_ptr().wrapping_add(3 * id as usize)));
+        }
+        self.triangles.prefetch(ids);
     }
 }

@@ -70,7 +70,7 @@ impl Mover for Cuboid<'_> {
         let (mut normal, mut depth) = (normal.try_normalize(), 0.0);
         if touching > 0.0 {
             let corners = self.path.frame.corners(triangle)?;
-            let way_out = box_penetration(self.extents, &corners, |_| true);
+            let way_out = box_penetration(self.extents, &corners);
             let reach = way_out.normal.abs().dot(self.extents);
             let is_flat = corners.iter().all(|corner| corner.dot(way_out.normal).abs() + reach <= self.path.rounding);
             if way_out.depth > self.path.rounding.min(reach * MAX_SKIN).max(self.path.rounding * ROUNDING) {

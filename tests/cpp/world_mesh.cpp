@@ -1,0 +1,132 @@
+// WorldMesh and the colliders that come with it.
+
+#include <utility>
+#include <vector>
+
+#include "../../capi-tests/check.h"
+#include "OPC_ContactCollider.h"
+#include "OPC_WorldMesh.h"
+
+using namespace Opcode;
+
+namespace {
+
+/// A pyramid on the square from -1 to 1, whose last two triangles are its base.
+struct Pyramid {
+    explicit Pyramid(float height = 1)
+        : vertices{{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, 1, 0}, {0.0f, 0.0f, height}},
+          triangles{{0, 1, 4}, {1, 2, 4}, {2, 3, 4}, {3, 0, 4}, {0, 2, 1}, {0, 3, 2}} {
+        mesh.SetNbTriangles(6);
+        mesh.SetNbVertices(5);
+        mesh.SetPointers(triangles.data(), vertices.data());
+        create.mIMesh = &mesh;
+    }
+
+    std::vector<Point> vertices;
+    std::vector<IndexedTriangle> triangles;
+    MeshInterface mesh;
+    OPCODECREATE create;
+};
+
+/// Upside down, so that the base is a table top from -2 to 2.
+WorldMesh MakeTable() {
+    const ubyte materials[] = {1, 1, 1, 1, 7, 7};
+    WorldMeshOptions options;
+    options.SetTransform(Point(2, 2, -2));
+    options.materials = materials;
+    options.material_count = 6;
+    WorldMesh table;
+    CHECK(table.Build(Pyramid().create, options));
+    return table;
+}
+
+udword CountTouched(const Model& model, const Point& center, const MaterialFilter* filter = nullptr) {
+    SphereCollider collider;
+    SphereCache cache;
+    collider.SetMaterialFilter(filter);
+    CHECK(collider.Collide(cache, Sphere(center, 0.1f), model));
+    return collider.GetNbTouchedPrimitives();
+}
+
+void TestOwnership() {
+    WorldMesh copy, moved;
+    {
+        WorldMesh table = MakeTable();
+        copy = table;
+        moved = std::move(table);
+    }
+    CHECK(copy.Refit(Pyramid(3).mesh) && copy.Refit() && copy.GetBounds().min.z == -6);
+    CHECK(CountTouched(copy, Point(0, 0, -6)) == 4 && CountTouched(moved, Point(0, 0, -2)) == 4);
+    CHECK(moved.GetSurface().normals[4].z == 1 && moved.GetMaterial(4) == 7);
+    CHECK(!moved.SetMaterials(nullptr, 6) && moved.SetWeldedBorders(nullptr, 0));
+
+    FlatMeshTree tree;
+    CHECK(tree.Build(copy) && tree.GetNbNodes() == 3 && tree.GetNodes()[0].bounds.min.z == -6);
+
+    const Pyramid kept;
+    WorldMeshOptions in_place;
+    in_place.copy_mesh = false;
+    CHECK(moved.Build(kept.create, in_place) && moved.GetMeshInterface() == &kept.mesh);
+    in_place.weld_tolerance = -1;
+    CHECK(!moved.Build(kept.create, in_place) && !moved.Refit() && !tree.Build(moved) && !moved.GetSurface().normals);
+}
+
+void CheckHeldUp(const ContactCollider& collider, udword count) {
+    CHECK(collider.GetContactStatus() && collider.GetNbContacts() == count);
+    for (udword index = 0; index < collider.GetNbContacts(); index++) {
+        const MeshContact& contact = collider.GetContacts()[index];
+        CHECK(close_to(contact.mNormal.z, 1) && close_to(contact.mDepth, 0.01) && contact.mMaterial == 7);
+    }
+}
+
+void TestContacts(const WorldMesh& table) {
+    ContactCollider collider;
+    collider.SetReduction(true);
+    Matrix4x4 raised;
+    raised.Identity();
+    raised.SetTrans(0.05f, 0.0f, 0.49f);
+    CHECK(collider.Collide(Sphere(Point(0, 0, 0), 0.5f), table, &raised));
+    CheckHeldUp(collider, 1);
+    CHECK(collider.Collide(LSS(Segment(Point(-1, 0, 0), Point(1, 0, 0)), 0.5f), table, &raised));
+    CheckHeldUp(collider, 2);
+    Matrix3x3 upright;
+    upright.Identity();
+    CHECK(collider.Collide(OBB(Point(0, 0, 0), Point(0.5f, 0.5f, 0.5f), upright), table, &raised));
+    CheckHeldUp(collider, 4);
+
+    WorldMesh prop;
+    CHECK(prop.Build(Pyramid().create));
+    raised.SetTrans(0.05f, 0.0f, -0.01f);
+    CHECK(collider.Collide(prop, table, &raised));
+    CheckHeldUp(collider, 4);
+    AABBTreeCollider pairs;
+    BVTCache cache;
+    cache.Model0 = &prop;
+    cache.Model1 = &table;
+    CHECK(pairs.Collide(cache, &raised) && collider.Collide(pairs, cache, &raised));
+    CheckHeldUp(collider, 4);
+    CHECK(!collider.Collide(prop, Model()) && collider.GetNbContacts() == 0 && !collider.GetContactStatus());
+}
+
+void TestFiltersAndWalks(const WorldMesh& table) {
+    const MaterialFilter top = MaterialFilter(false).Include(7);
+    CHECK(CountTouched(table, Point(2, 2, 0)) == 4 && CountTouched(table, Point(2, 2, 0), &top) == 2);
+
+    SurfaceCollider collider;
+    bool inside = false;
+    CHECK(collider.Contains(inside, Point(0, 0, -1), table) && inside);
+    opc_walk walk;
+    CHECK(collider.Walk(walk, 4, Point(1, 0, 0), Point(1, 0, 0), 1.5f, 3, table) && walk.material == 1);
+    collider.SetMaterialFilter(&top);
+    CHECK(collider.Walk(walk, 4, Point(1, 0, 0), Point(1, 0, 0), 1.5f, 3, table) && walk.end == OPC_WALK_BOUNDARY);
+}
+
+}  // namespace
+
+int main() {
+    TestOwnership();
+    const WorldMesh table = MakeTable();
+    TestContacts(table);
+    TestFiltersAndWalks(table);
+    return report();
+}
