@@ -76,13 +76,17 @@ impl Block {
 
         let before = gatherer.contacts.len();
         let mut add = |point: DVec3, depth: f64| match depth >= -2.0 * rounding {
-            true => {
-                let depth = if is_turned { self.depth_at(point, self.to_mesh.transpose() * pushes) } else { depth };
-                gatherer.add([Gatherer::SHAPE, triangle], self.center + self.to_mesh * point, pushes, depth)
-            }
+            true => gatherer.add([Gatherer::SHAPE, triangle], self.center + self.to_mesh * point, pushes, depth),
             false => Ok(()),
         };
         match axis {
+            // The axis was an inactive feature's, so its points and its depth do not go with the face's normal.
+            _ if is_turned => {
+                let sides = [self.sides_around(0, rounding), self.sides_around(1, rounding)];
+                for &point in Polygon::clipped(&corners, sides.as_flattened()).corners() {
+                    add(point, self.depth_at(point, self.to_mesh.transpose() * pushes))?;
+                }
+            }
             BoxAxis::TriangleFace if depth == f64::INFINITY => {}
             BoxAxis::TriangleFace => {
                 for &point in Polygon::clipped(&self.face_against(normal), &HalfSpace::prism(&corners)).corners() {
