@@ -56,10 +56,10 @@ pub enum RayMode {
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct RayCollider {
-    mode: RayMode,
-    culling: bool,
-    max_distance: f32,
-    max_results: usize,
+    pub(crate) mode: RayMode,
+    pub(crate) culling: bool,
+    pub(crate) max_distance: f32,
+    pub(crate) max_results: usize,
 }
 
 impl Default for RayCollider {

@@ -44,10 +44,10 @@ volume_from!(Sphere(Sphere), Aabb(Aabb), Obb(Obb), Capsule(Capsule), Planes(&'a 
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct VolumeCollider {
-    first_contact: bool,
+    pub(crate) first_contact: bool,
     temporal_coherence: bool,
     primitive_tests: bool,
-    max_results: usize,
+    pub(crate) max_results: usize,
     /// How much of the list is left as it is, for the earlier queries of a batch.
     kept: usize,
 }

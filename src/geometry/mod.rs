@@ -30,7 +30,7 @@ pub(crate) use box_segment::{box_near_segment, ray_meets_box};
 pub(crate) use box_sweep::Passage;
 pub(crate) use box_triangle::box_touches_triangle;
 pub(crate) use nearest::{PointPair, nearest_of_triangles, nearest_to_box, nearest_to_origin, nearest_to_segment};
-pub(crate) use pose::Pose;
+pub(crate) use pose::{Pose, skew};
 pub(crate) use probes::{AabbProbe, CapsuleProbe, ObbProbe, PlanesProbe, Probe, SphereProbe};
 pub(crate) use ray_triangle::{Crossing, cross_triangle};
 pub(crate) use round_sweep::MovingCore;

@@ -1,5 +1,7 @@
 //! A copy of a caller's mesh.
 
+use std::mem::take;
+
 use glam::{Affine3A, Vec3};
 
 use super::{Mesh, Reader};
@@ -11,7 +13,7 @@ pub(crate) struct OwnedMesh {
     vertices: List<Vec3>,
     triangles: List<[u32; 3]>,
     transform: Affine3A,
-    /// Points into the lists, which never change.
+    /// Points into the lists, which never grow.
     view: Mesh<'static>,
 }
 
@@ -52,6 +54,13 @@ impl OwnedMesh {
             return Err(Error::WrongCount { what: "triangles", expected, found });
         }
         Self::new(mesh, &self.transform)
+    }
+
+    /// Lends the vertices to be changed. The view is made afresh, and is empty if `edit` panics.
+    pub fn edit_vertices(&mut self, edit: impl FnOnce(&mut [Vec3])) {
+        self.view = Mesh::EMPTY;
+        edit(&mut self.vertices);
+        *self = Self::from_parts(take(&mut self.vertices), take(&mut self.triangles), self.transform);
     }
 
     #[inline(always)]

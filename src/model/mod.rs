@@ -4,12 +4,14 @@ mod body;
 mod classic_trees;
 mod materials;
 mod options;
+mod owned;
 mod surface;
 
 pub(crate) use body::Triangles;
 pub use body::{AsBody, Body};
 pub use materials::MaterialFilter;
 pub use options::BuildOptions;
+pub use owned::OwnedModel;
 pub(crate) use surface::Welded;
 pub use surface::{Flaws, NO_NEIGHBOUR, Surface};
 

@@ -65,20 +65,31 @@ impl DynamicTree {
     ///
     /// [`index`]: super::Handle::index
     pub fn pairs(&self, filter: &PairFilter, pairs: &mut List<[Object; 2]>) -> Result<Listing> {
-        let matches = |id: u32, mask: u64| mask == ALL_CATEGORIES || self.tree.leaf(id).categories & mask != 0;
-        let is_wanted = |a: u32, b: u32| matches(a, filter.masks[0]) && matches(b, filter.masks[1]);
         pairs.clear();
         Listing::append(pairs, filter.max_pairs, |allowance, pairs| {
             self.tree.pairs(
                 |id| self.prefetch_object(id),
                 |a, b| {
-                    if self.overlap_now(a, b) && (is_wanted(a, b) || is_wanted(b, a)) {
+                    if self.overlap_now(a, b) && self.match_masks(a, b, filter.masks) {
                         allowance.push(pairs, self.pair(a, b))?;
                     }
                     Ok(())
                 },
             )
         })
+    }
+
+    /// Shows `visit` the pairs whose true boxes overlap, until it fails.
+    pub(crate) fn visit_true_pairs<E>(
+        &self,
+        masks: [u64; 2],
+        mut visit: impl FnMut([Object; 2]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let is_wanted = |a, b| self.true_box(a).overlaps(self.true_box(b)) && self.match_masks(a, b, masks);
+        self.tree.pairs(
+            |id| prefetch(&self.true_boxes, id as usize),
+            |a, b| if is_wanted(a, b) { visit(self.pair(a, b)) } else { Ok(()) },
+        )
     }
 
     /// Replaces the contents of `changes` with the pairs that began and ended since the last update, in any category.
@@ -151,6 +162,12 @@ impl DynamicTree {
         if self.settings.exact_pairs {
             prefetch(&self.true_boxes, id as usize);
         }
+    }
+
+    #[inline(always)]
+    fn match_masks(&self, a: u32, b: u32, [one, other]: [u64; 2]) -> bool {
+        let matches = |id: u32, mask: u64| mask == ALL_CATEGORIES || self.tree.leaf(id).categories & mask != 0;
+        matches(a, one) && matches(b, other) || matches(b, one) && matches(a, other)
     }
 
     #[inline(always)]

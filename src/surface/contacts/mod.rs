@@ -45,7 +45,7 @@ pub struct Contact {
 pub struct ContactCollider {
     culling: bool,
     reduce: bool,
-    max_results: usize,
+    pub(crate) max_results: usize,
 }
 
 impl Default for ContactCollider {

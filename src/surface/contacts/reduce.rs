@@ -72,11 +72,16 @@ fn choose(patch: &mut [Contact], normal: Vec3) -> usize {
     chosen
 }
 
-/// Keeps that many, deepest first. The key has every field, so the order does not depend on the sort.
+/// Keeps that many, deepest first.
 pub(super) fn keep_deepest(contacts: &mut List<Contact>, count: usize) {
-    contacts.sort_unstable_by_key(|contact| {
-        let vectors = [contact.point, contact.normal].map(|vector| vector.to_array().map(f32::to_bits));
-        (!contact.depth.to_bits(), contact.triangle, contact.other_triangle, vectors)
-    });
+    contacts.sort_unstable_by_key(Contact::rank);
     contacts.truncate(count);
+}
+
+impl Contact {
+    /// Puts the deepest first. It has every field, so an order does not depend on the sort.
+    pub(crate) fn rank(&self) -> impl Ord + use<> {
+        let vectors = [self.point, self.normal].map(|vector| vector.to_array().map(f32::to_bits));
+        (!self.depth.to_bits(), self.triangle, self.other_triangle, vectors)
+    }
 }

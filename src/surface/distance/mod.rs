@@ -46,7 +46,7 @@ pub struct Nearest {
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct DistanceCollider {
-    max_distance: f32,
+    pub(crate) max_distance: f32,
 }
 
 impl Default for DistanceCollider {

@@ -67,10 +67,10 @@ pub enum SweepMode {
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct SweepCollider {
-    mode: SweepMode,
-    culling: bool,
-    max_time: f32,
-    max_results: usize,
+    pub(crate) mode: SweepMode,
+    pub(crate) culling: bool,
+    pub(crate) max_time: f32,
+    pub(crate) max_results: usize,
 }
 
 impl Default for SweepCollider {
