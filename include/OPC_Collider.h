@@ -107,6 +107,7 @@ protected:
         opc_tree_collider tree;
         opc_sweep_collider sweep;
         opc_distance_collider distance;
+        opc_scene_collider scene;
     };
 
     /// Runs `query(collider, carrier)`, during which the caller's callbacks run. The library gets a copy of the

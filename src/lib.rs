@@ -52,8 +52,8 @@ pub use geometry::{Aabb, Capsule, MAX_COORDINATE, Obb, Plane, Ray, Shape, Sphere
 pub use glam;
 pub use memory::List;
 pub use mesh::{Coordinate, Mesh, Vertex, VertexIndex};
-pub use model::{Body, BuildOptions, Model};
 pub use model::{AsBody, Flaws, MaterialFilter, NO_NEIGHBOUR, OwnedModel, Surface};
+pub use model::{Body, BuildOptions, Model};
 pub use simd::SimdLevel;
 pub use surface::{Contact, ContactCollider, FlatNode, FlatTree, Foothold, SurfaceOptions, Walk, WalkEnd, WorldMesh};
 pub use surface::{DistanceCollider, Nearest, SweepCollider, SweepHit, SweepMode};

@@ -4,7 +4,8 @@ use std::ffi::c_void;
 use std::ptr;
 
 use super::mesh::opc_mesh;
-use super::pointers::{Mirror, UserData, create, destroy, required};
+use super::model_users::Users;
+use super::pointers::{Mirror, UserData, create, required};
 use super::shapes::opc_bounds;
 use super::status::{guard, opc_status};
 use super::threads::opc_threads;
@@ -74,12 +75,13 @@ pub struct opc_model {
     /// The mesh that queries read: the caller's, or a packed model's copy, which never moves.
     pub(super) queried: opc_mesh,
     pub(super) world: Option<Boxed<World>>,
+    pub(super) users: Users,
 }
 
 impl opc_model {
     pub(super) fn new(model: Model, source: &opc_mesh) -> Self {
         let queried = model.packed_mesh().map_or(*source, |packed| opc_mesh::from_native(&packed));
-        Self { model, source: *source, queried, world: None }
+        Self { model, source: *source, queried, world: None, users: Users::default() }
     }
 
     #[inline(always)]
@@ -178,11 +180,11 @@ pub extern "C" fn opc_model_clone(model: Option<&opc_model>, copy: Option<&mut *
     })
 }
 
-/// Frees a model. It does not touch the mesh, which may already be gone.
+/// Frees a model, as soon as no scene has an instance of it. It does not touch the mesh, which may already be gone.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn opc_model_destroy(model: *mut opc_model) {
     // SAFETY: the caller passes null, or a model that it owns.
-    unsafe { destroy(model) };
+    unsafe { Users::disown(model) };
 }
 
 /// Points a model at another copy of its mesh, which must have as many triangles. Refit it if any vertex differs.
@@ -211,14 +213,16 @@ pub extern "C" fn opc_model_forget_mesh(model: Option<&mut opc_model>) {
     }
 }
 
-/// Fits the tree to the mesh's present vertices. No query may be running on the model.
+/// Fits the tree to the mesh's present vertices. Its instances follow. No query may be running on the
+/// model, and no call but another model's refit may be using a scene that has it.
 ///
 /// If a callback cancels it, the model stays safe to use, and a later refit makes it right.
 #[unsafe(no_mangle)]
 pub extern "C" fn opc_model_refit(model: Option<&mut opc_model>) -> opc_status {
     guard(|| {
         let model = built(model)?;
-        model.model.refit(model.source.native())?;
+        let refitted = model.model.refit(model.source.native());
+        model.users.follow(model.model.bounds()).and(refitted)?;
         model.world.as_mut().map_or(Ok(()), |world| world.surface.refit(model.source.native()))
     })
 }
