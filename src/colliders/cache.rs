@@ -56,7 +56,7 @@ impl VolumeCache {
     }
 
     #[inline(always)]
-    pub(super) fn touched_mut(&mut self) -> &mut List<u32> {
+    pub(crate) fn touched_mut(&mut self) -> &mut List<u32> {
         &mut self.touched
     }
 
