@@ -111,7 +111,8 @@ static void test_queries(void) {
     CHECK(opc_scene_touching_pairs(scene, 2, 4, 0, &found.touches, &truncated) == OPC_OK && truncated);
     CHECK(opc_scene_touching_pairs(scene, 1, 7, 0, &found.touches, &truncated) == OPC_OK && !truncated);
     CHECK(opc_scene_pair_distance(&collider, handles[0], handles[2], scene, &gap) == OPC_OK && gap.distance == 1.5f);
-    CHECK(opc_scene_pair_contacts(&collider, handles[2], handles[1], scene, &found.pairs, &found.pair_contacts) == OPC_OK);
+    CHECK(opc_scene_pair_contacts(&collider, handles[2], handles[1], scene, &found.pairs, &found.pair_contacts) ==
+          OPC_OK);
     CHECK(found.pairs.count > 0 && found.pair_contacts.count > 0);
 
     /* Once warm, moving and querying allocate nothing. */
@@ -140,7 +141,8 @@ static void test_refusals(void) {
     CHECK_REFUSED(opc_scene_cast_ray(&collider, &down, scene, NULL), OPC_ERROR_NULL, "the list");
 
     CHECK(opc_scene_set_scale(scene, handles[0], &mirrored) == OPC_OK);
-    CHECK(opc_scene_set_user_data(scene, handles[0], 9) == OPC_OK && opc_scene_set_categories(scene, handles[0], 8) == OPC_OK);
+    CHECK(opc_scene_set_user_data(scene, handles[0], 9) == OPC_OK &&
+          opc_scene_set_categories(scene, handles[0], 8) == OPC_OK);
     CHECK(opc_scene_get_instance(scene, handles[0], &instance, &bounds) == OPC_OK);
     CHECK(instance.user_data == 9 && instance.categories == 8 && instance.scale.y == 3 && close_to(bounds.max.y, 6));
     CHECK(opc_scene_remove(scene, handles[1]) == OPC_OK);
@@ -157,7 +159,8 @@ static void test_lives_of_models(void) {
     opc_handle handles[3];
     long with_model;
     for (int i = 0; i < 3; i++)
-        CHECK(opc_scene_create(&scenes[i]) == OPC_OK && insert(scenes[i], model, moved_to(0, 0, (float)i), 1, &handles[i]) == OPC_OK);
+        CHECK(opc_scene_create(&scenes[i]) == OPC_OK &&
+              insert(scenes[i], model, moved_to(0, 0, (float)i), 1, &handles[i]) == OPC_OK);
     opc_scene_destroy(scenes[2]);
     lift_tile(5);
     CHECK(opc_model_refit(model) == OPC_OK && height_in(scenes[0]) == 5 && height_in(scenes[1]) == 6);
@@ -189,12 +192,14 @@ static opc_status take_step(int step, opc_scene* scene, opc_model* const models[
         case 3: return opc_scene_sweep(&collider, &ball, &fall, scene, &found.sweeps);
         case 4: return opc_scene_contacts(&collider, &ball, scene, &found.contacts);
         case 5: return opc_scene_rebuild(scene);
-        default: return insert(scene, models[step % 2], step % 3 ? moved_to(0, 0, z) : upright_at(0, z, -0.5f), 1, &handle);
+        default:
+            return insert(scene, models[step % 2], step % 3 ? moved_to(0, 0, z) : upright_at(0, z, -0.5f), 1, &handle);
     }
 }
 
 static size_t yield(const opc_scene* scene) {
-    return opc_scene_count(scene) + found.touches.count + found.rays.count + found.triangles.count + found.sweeps.count + found.contacts.count;
+    return opc_scene_count(scene) + found.touches.count + found.rays.count + found.triangles.count +
+           found.sweeps.count + found.contacts.count;
 }
 
 /* Refuses one request in the whole sequence, and tries that step again. Returns whether any step failed. */

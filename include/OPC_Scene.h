@@ -45,8 +45,8 @@ private:
 /// An instance holds the model's tree, and never the Model or its MeshInterface, which may be moved or destroyed. It
 /// follows Refit by itself. After the model is destroyed or built again it keeps the tree that it had.
 ///
-/// It reads the arrays that the last Build or Refit read, which must outlive it unless the model has a copy: is mPacked,
-/// or is a WorldMesh that copies. A scene never calls a mesh's callback, so a model with one needs such a copy.
+/// It reads the arrays that the last Build or Refit read, which must outlive it unless the model has a copy, as with
+/// mPacked or a WorldMesh that copies. A scene never calls a mesh's callback, so a model with one needs such a copy.
 ///
 /// A member that returns a bool says whether it ran. If it did not, nothing has changed, and opc_last_error() says why.
 class Scene {

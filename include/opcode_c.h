@@ -116,6 +116,14 @@ typedef struct opc_model opc_model;
 // A set of unordered pairs of the numbers below some count.
 typedef struct opc_pair_set opc_pair_set;
 
+// Instances of shared models, each with a pose, a scale, user data and category bits. A call that fails changes nothing.
+//
+// A model that is destroyed lives on until its last instance has gone, and so must its mesh's arrays or callback, unless
+// it has a copy of its own. Instances follow `opc_model_refit` by themselves. So changing a model is changing every scene
+// that has it, and no other call may be using those, though different models can be refitted at once. A mesh's
+// callback must not change a scene or a model that is being read.
+typedef struct opc_scene opc_scene;
+
 // A binary tree of boxes over any primitives, at most 75 levels deep: OPCODE's AABBTree.
 typedef struct opc_source_tree opc_source_tree;
 
@@ -614,6 +622,147 @@ typedef struct opc_model_kind {
     size_t reserved[4];
 } opc_model_kind;
 
+// An instance of a model.
+typedef struct opc_instance {
+    const struct opc_model *model;
+    struct opc_matrix world;
+    // Stretches the model along its own axes, before `world` places it. A negative factor mirrors it, and its outside
+    // stays outside. Without its sign, each is from 1e-18 to 1e18.
+    struct opc_point scale;
+    // Any number, which comes back with each result. A pointer fits.
+    uint64_t user_data;
+    // A query finds the instance if its mask has one of these bits.
+    uint64_t categories;
+    uint64_t reserved[4];
+} opc_instance;
+
+// The settings of a scene's queries, and the results of the last one. It owns nothing. Each thread needs its own.
+//
+// Shapes and results are in world space. Each query replaces the contents of its list, and empties it if it fails.
+typedef struct opc_scene_collider {
+    // With first contact, any query but that for contacts stops at whatever it finds first. Its `mesh` and temporal
+    // coherence are ignored.
+    struct opc_collider base;
+    // A setting: an instance must have one of these category bits.
+    uint64_t mask;
+    // A setting: an instance to leave out, or 0.
+    opc_handle ignored;
+    // A setting: the reach of rays and distance queries.
+    float max_distance;
+    // A setting: rays and sweeps return every hit in order, and not just the closest.
+    bool all_hits;
+    // A setting: rays ignore the backs of triangles.
+    bool ray_culling;
+    // A setting: triangles are one-sided for sweeps and contacts.
+    bool shape_culling;
+    // A setting: each instance's contacts are reduced, as by `opc_contact_collider`.
+    bool reduce;
+    size_t reserved[4];
+} opc_scene_collider;
+
+// Where a ray meets a triangle of an instance, in world space. It starts as an `opc_hit` does.
+typedef struct opc_ray_impact {
+    uint32_t triangle;
+    float distance;
+    float u;
+    float v;
+    struct opc_point point;
+    // Out of the triangle's front, whichever side was hit, and of length 1.
+    struct opc_point normal;
+    uint8_t material;
+} opc_ray_impact;
+
+// A ray's hit on an instance.
+typedef struct opc_scene_ray_hit {
+    struct opc_object instance;
+    struct opc_ray_impact hit;
+} opc_scene_ray_hit;
+
+// A growable list of them. See `opc_id_list`. The reserved part is memory that queries work in.
+typedef struct opc_scene_ray_hit_list {
+    struct opc_scene_ray_hit *data;
+    size_t count;
+    size_t capacity;
+    size_t reserved[3];
+} opc_scene_ray_hit_list;
+
+// A triangle of an instance.
+typedef struct opc_scene_triangle {
+    struct opc_object instance;
+    uint32_t triangle;
+} opc_scene_triangle;
+
+// A growable list of them. See `opc_id_list`. The reserved part is memory that queries work in.
+typedef struct opc_scene_triangle_list {
+    struct opc_scene_triangle *data;
+    size_t count;
+    size_t capacity;
+    size_t reserved[3];
+} opc_scene_triangle_list;
+
+// Where a moving shape meets a triangle, in world space.
+typedef struct opc_sweep_hit {
+    // The share of the motion that is free, from 0 to 1.
+    float time;
+    // Above zero if the shape starts in overlap. It then leaves the triangle by moving this far along the normal.
+    float depth;
+    // On the triangle.
+    struct opc_point point;
+    // From the triangle to the shape, of length 1. Unless the shape starts in overlap, it opposes the motion.
+    struct opc_point normal;
+    uint32_t triangle;
+    uint8_t material;
+} opc_sweep_hit;
+
+// A sweep's hit on an instance.
+typedef struct opc_scene_sweep_hit {
+    struct opc_object instance;
+    struct opc_sweep_hit hit;
+} opc_scene_sweep_hit;
+
+// A growable list of them. See `opc_id_list`. The reserved part is memory that queries work in.
+typedef struct opc_scene_sweep_hit_list {
+    struct opc_scene_sweep_hit *data;
+    size_t count;
+    size_t capacity;
+    size_t reserved[3];
+} opc_scene_sweep_hit_list;
+
+// A contact with an instance.
+typedef struct opc_scene_contact {
+    struct opc_object instance;
+    struct opc_contact contact;
+} opc_scene_contact;
+
+// A growable list of them. See `opc_id_list`. The reserved part is memory that queries work in.
+typedef struct opc_scene_contact_list {
+    struct opc_scene_contact *data;
+    size_t count;
+    size_t capacity;
+    size_t reserved[3];
+} opc_scene_contact_list;
+
+// The nearest points of a shape and of an instance.
+typedef struct opc_scene_nearest {
+    struct opc_object instance;
+    struct opc_nearest nearest;
+} opc_scene_nearest;
+
+// Two instances that touch. The first has the lower index: the low 32 bits of its handle.
+typedef struct opc_touch {
+    struct opc_object first;
+    struct opc_object second;
+    // A triangle of each. The two touch.
+    struct opc_pair triangles;
+} opc_touch;
+
+// A growable list of them. See `opc_id_list`.
+typedef struct opc_touch_list {
+    struct opc_touch *data;
+    size_t count;
+    size_t capacity;
+} opc_touch_list;
+
 // An instruction set: one of the `OPC_SIMD_` values. All give the same answers, in the same order.
 typedef uint32_t opc_simd_level;
 
@@ -701,20 +850,6 @@ typedef struct opc_walk {
     uint32_t end;
     uint8_t material;
 } opc_walk;
-
-// Where a moving shape meets a triangle, in world space.
-typedef struct opc_sweep_hit {
-    // The share of the motion that is free, from 0 to 1.
-    float time;
-    // Above zero if the shape starts in overlap. It then leaves the triangle by moving this far along the normal.
-    float depth;
-    // On the triangle.
-    struct opc_point point;
-    // From the triangle to the shape, of length 1. Unless the shape starts in overlap, it opposes the motion.
-    struct opc_point normal;
-    uint32_t triangle;
-    uint8_t material;
-} opc_sweep_hit;
 
 // A growable list of a sweep's hits. See `opc_id_list`.
 typedef struct opc_sweep_hit_list {
@@ -1273,7 +1408,7 @@ opc_status opc_model_build(const struct opc_create *settings, struct opc_model *
 // Makes an independent copy of a model, on the same mesh, for the caller to destroy.
 opc_status opc_model_clone(const struct opc_model *model, struct opc_model **copy);
 
-// Frees a model. It does not touch the mesh, which may already be gone.
+// Frees a model, as soon as no scene has an instance of it. It does not touch the mesh, which may already be gone.
 void opc_model_destroy(struct opc_model *model);
 
 // Points a model at another copy of its mesh, which must have as many triangles. Refit it if any vertex differs.
@@ -1284,7 +1419,8 @@ opc_status opc_model_set_mesh(struct opc_model *model, const struct opc_mesh *me
 // does a world mesh that owns a copy.
 void opc_model_forget_mesh(struct opc_model *model);
 
-// Fits the tree to the mesh's present vertices. No query may be running on the model.
+// Fits the tree to the mesh's present vertices. Its instances follow. No query may be running on the
+// model, and no call but another model's refit may be using a scene that has it.
 //
 // If a callback cancels it, the model stays safe to use, and a later refit makes it right.
 opc_status opc_model_refit(struct opc_model *model);
@@ -1368,6 +1504,141 @@ opc_status opc_model_load_file(const char *path,
                                const struct opc_mesh *mesh,
                                const struct opc_load_options *options,
                                struct opc_model **model);
+
+// Describes a model as it is, at the origin, in every category. The model may be null until the instance is inserted.
+void opc_instance_init(struct opc_instance *instance, const struct opc_model *model);
+
+// Makes an empty scene. On failure `*scene` is null.
+opc_status opc_scene_create(struct opc_scene **scene);
+
+// Frees a scene, and the models that only it was keeping alive.
+void opc_scene_destroy(struct opc_scene *scene);
+
+// Adds an instance, which keeps its model alive. On failure `*handle` is 0.
+opc_status opc_scene_insert(struct opc_scene *scene, const struct opc_instance *instance, opc_handle *handle);
+
+// Removes an instance, and frees its model if nothing else was keeping that alive. This never allocates.
+opc_status opc_scene_remove(struct opc_scene *scene, opc_handle handle);
+
+// Moves an instance, by any distance. Null is the identity. This never allocates.
+opc_status opc_scene_set_pose(struct opc_scene *scene, opc_handle handle, const struct opc_matrix *world);
+
+// Changes an instance's scale. This never allocates.
+opc_status opc_scene_set_scale(struct opc_scene *scene, opc_handle handle, const struct opc_point *scale);
+
+// Changes the number that comes back with an instance.
+opc_status opc_scene_set_user_data(struct opc_scene *scene, opc_handle handle, uint64_t user_data);
+
+// Changes an instance's category bits.
+opc_status opc_scene_set_categories(struct opc_scene *scene, opc_handle handle, uint64_t categories);
+
+// Arranges the tree of instances afresh, which may speed up queries.
+opc_status opc_scene_rebuild(struct opc_scene *scene);
+
+// The number of instances, or 0 for null.
+size_t opc_scene_count(const struct opc_scene *scene);
+
+// Reads an instance, and a box around it in world space. Either output may be null. The model is lent for as long as
+// the instance is there.
+opc_status opc_scene_get_instance(const struct opc_scene *scene,
+                                  opc_handle handle,
+                                  struct opc_instance *instance,
+                                  struct opc_bounds *bounds);
+
+// Checks every invariant. A failure names the one that is broken, and means a fault in the library.
+opc_status opc_scene_validate(const struct opc_scene *scene);
+
+// Sets the defaults: every instance, any distance, the closest hit, culling for rays alone, and no reduction.
+void opc_scene_collider_init(struct opc_scene_collider *collider);
+
+// Casts a ray. A hit at exactly `max_distance` is left out. If `max_results` leaves some out, they need not be the
+// farthest.
+opc_status opc_scene_cast_ray(struct opc_scene_collider *collider,
+                              const struct opc_ray *ray,
+                              const struct opc_scene *scene,
+                              struct opc_scene_ray_hit_list *hits);
+
+// Finds the triangles that a shape touches. Each instance's come together.
+opc_status opc_scene_overlap(struct opc_scene_collider *collider,
+                             const struct opc_shape *shape,
+                             const struct opc_scene *scene,
+                             struct opc_scene_triangle_list *triangles);
+
+// The same for a box along the world's axes, which may be infinite.
+opc_status opc_scene_overlap_box(struct opc_scene_collider *collider,
+                                 const struct opc_bounds *bounds,
+                                 const struct opc_scene *scene,
+                                 struct opc_scene_triangle_list *triangles);
+
+// The same for a frustum: every triangle but those that are wholly outside one of the planes.
+opc_status opc_scene_overlap_planes(struct opc_scene_collider *collider,
+                                    const struct opc_plane *planes,
+                                    size_t plane_count,
+                                    const struct opc_scene *scene,
+                                    struct opc_scene_triangle_list *triangles);
+
+// Moves a shape by `motion`, as `opc_sweep` does, or with `all_hits` as `opc_sweep_all` does.
+opc_status opc_scene_sweep(struct opc_scene_collider *collider,
+                           const struct opc_shape *shape,
+                           const struct opc_point *motion,
+                           const struct opc_scene *scene,
+                           struct opc_scene_sweep_hit_list *hits);
+
+// Finds a shape's contacts. `max_results` keeps the deepest.
+opc_status opc_scene_contacts(struct opc_scene_collider *collider,
+                              const struct opc_shape *shape,
+                              const struct opc_scene *scene,
+                              struct opc_scene_contact_list *contacts);
+
+// Finds the instance that is nearest to a shape. `nearest` may be null, and is written only if the contact status is
+// true: if one is within `max_distance`.
+opc_status opc_scene_find_nearest(struct opc_scene_collider *collider,
+                                  const struct opc_shape *shape,
+                                  const struct opc_scene *scene,
+                                  struct opc_scene_nearest *nearest);
+
+// Finds the nearest points of two instances, as `opc_mesh_distance` does, whatever `mask` and `ignored` are.
+opc_status opc_scene_pair_distance(struct opc_scene_collider *collider,
+                                   opc_handle first,
+                                   opc_handle second,
+                                   const struct opc_scene *scene,
+                                   struct opc_nearest *nearest);
+
+// Finds the contacts where `other` presses into `instance`, and all their triangles that touch, as `opc_mesh_contacts`
+// does, whatever `mask` and `ignored` are.
+opc_status opc_scene_pair_contacts(struct opc_scene_collider *collider,
+                                   opc_handle other,
+                                   opc_handle instance,
+                                   const struct opc_scene *scene,
+                                   struct opc_pair_list *pairs,
+                                   struct opc_contact_list *contacts);
+
+// Replaces the contents of `touches` with the pairs of instances whose triangles touch, of which one matches each
+// mask, sorted by their indices. If it fails the list is left empty.
+//
+// The scene remembers each couple whose boxes overlap, and does not test it again until one of the two changes. At most
+// `max_pairs` are listed; SIZE_MAX sets no limit. `truncated`, which may be null, is set to whether there were more.
+opc_status opc_scene_touching_pairs(struct opc_scene *scene,
+                                    uint64_t mask0,
+                                    uint64_t mask1,
+                                    size_t max_pairs,
+                                    struct opc_touch_list *touches,
+                                    bool *truncated);
+
+// Frees the list's memory, and leaves it empty and usable.
+void opc_scene_ray_hit_list_free(struct opc_scene_ray_hit_list *list);
+
+// Frees the list's memory, and leaves it empty and usable.
+void opc_scene_triangle_list_free(struct opc_scene_triangle_list *list);
+
+// Frees the list's memory, and leaves it empty and usable.
+void opc_scene_sweep_hit_list_free(struct opc_scene_sweep_hit_list *list);
+
+// Frees the list's memory, and leaves it empty and usable.
+void opc_scene_contact_list_free(struct opc_scene_contact_list *list);
+
+// Frees the list's memory, and leaves it empty and usable.
+void opc_touch_list_free(struct opc_touch_list *list);
 
 // The level in use: the best that the processor has, unless the environment variable `OPCODE_SIMD` names another.
 opc_simd_level opc_get_simd_level(void);

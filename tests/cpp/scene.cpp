@@ -67,7 +67,8 @@ void TestQueries() {
     box.SetCenterExtents(Point(0, 0, 0), Point(9, 9, 9));
     const Plane above(0, 0, -1, 1);
     CHECK(collider.Overlap(box, scene, triangles) && triangles.size() == 4);
-    CHECK(collider.Overlap(&above, 1, scene, triangles) && triangles.size() == 2 && triangles[0].instance.handle == wall);
+    CHECK(collider.Overlap(&above, 1, scene, triangles) && triangles.size() == 2 &&
+          triangles[0].instance.handle == wall);
     const Sphere sunk(Point(2, -1, 0.25f), 0.5f), high(Point(2, -1, 5.5f), 0.5f);
     CHECK(collider.Overlap(sunk, scene, triangles) && triangles.size() == 1 && collider.GetContactStatus());
     SceneCollider::Contacts contacts;
@@ -76,7 +77,8 @@ void TestQueries() {
     CHECK(collider.Sweep(high, Point(0, 0, -10), scene, hits) && hits.size() == 1 && hits[0].hit.time == 0.5f);
     opc_scene_nearest nearest;
     collider.SetMask(1);
-    CHECK(collider.FindNearest(high, scene, nearest) && nearest.instance.user_data == 7 && nearest.nearest.distance == 5);
+    CHECK(collider.FindNearest(high, scene, nearest) && nearest.instance.user_data == 7 &&
+          nearest.nearest.distance == 5);
     collider.SetIgnored(ground);
     CHECK(collider.FindNearest(high, scene, nearest) && !collider.GetContactStatus());
 
