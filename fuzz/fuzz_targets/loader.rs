@@ -4,6 +4,7 @@
 
 #[path = "../../tests/common/mod.rs"]
 mod common;
+#[allow(dead_code)]
 #[path = "../../tests/saved/forgery.rs"]
 mod forgery;
 

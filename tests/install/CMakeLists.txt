@@ -1,0 +1,26 @@
+# A project of a user's, which gets the library from GIT_URL, from SUBDIRECTORY, or else from an installed package.
+cmake_minimum_required(VERSION 3.16)
+project(User C CXX)
+
+if(GIT_URL)
+    include(FetchContent)
+    FetchContent_Declare(Opcode GIT_REPOSITORY "${GIT_URL}" GIT_TAG main SOURCE_DIR "${CLONE}")
+    FetchContent_MakeAvailable(Opcode)
+elseif(SUBDIRECTORY)
+    add_subdirectory("${SUBDIRECTORY}" opcode)
+else()
+    find_package(Opcode 999 QUIET)
+    if(Opcode_FOUND)
+        message(FATAL_ERROR "The package claims a version that it is not.")
+    endif()
+    find_package(Opcode 0.1 REQUIRED)
+    # As a second subproject would.
+    find_package(Opcode REQUIRED)
+endif()
+
+foreach(language c cpp)
+    add_executable(${language}-shared query.${language})
+    target_link_libraries(${language}-shared PRIVATE Opcode::Opcode)
+    add_executable(${language}-static query.${language})
+    target_link_libraries(${language}-static PRIVATE Opcode::Static)
+endforeach()
