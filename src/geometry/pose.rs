@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3, Mat3A, Vec3, Vec3A};
 
 use super::shapes::{check_position, check_size};
-use super::{Capsule, Obb, Ray, Sphere};
+use super::{Capsule, FLOAT_SLACK, Obb, Ray, Sphere};
 use crate::{Error, Result};
 
 /// How far from a rotation a matrix may be. It lets through any drift, and catches a scale or a forgotten identity.
@@ -24,11 +24,23 @@ fn check_rotation(rotation: &Mat3A, what: &'static str) -> Result<()> {
     Error::unless(skew(rotation) <= 6.0 * MAX_SKEW, what, "is not a rotation: it scales, shears or has a NaN")
 }
 
+/// The inverse of a matrix that should be a rotation.
+///
+/// If it has drifted, its transpose would misplace a query by that share of its distance from the mesh's origin.
+#[inline(always)]
+fn inverse(rotation: &Mat3A) -> Mat3A {
+    #[cold]
+    fn of_drifted(rotation: &Mat3A) -> Mat3A {
+        rotation.inverse()
+    }
+    if skew(rotation) <= FLOAT_SLACK { rotation.transpose() } else { of_drifted(rotation) }
+}
+
 /// What the library does with a rigid transform.
 pub(crate) trait Pose {
     fn check(&self) -> Result<()>;
     fn local_point(&self, point: Vec3) -> Vec3;
-    fn local_vector(&self, vector: Vec3) -> Vec3;
+    fn local_normal(&self, normal: Vec3) -> Vec3;
 }
 
 impl Pose for Affine3A {
@@ -41,12 +53,13 @@ impl Pose for Affine3A {
     /// Subtracts first, so that a point near a distant mesh keeps its precision.
     #[inline(always)]
     fn local_point(&self, point: Vec3) -> Vec3 {
-        (self.matrix3.transpose() * (Vec3A::from(point) - self.translation)).into()
+        (inverse(&self.matrix3) * (Vec3A::from(point) - self.translation)).into()
     }
 
+    /// For the normal of a plane the transpose is right, whatever the drift.
     #[inline(always)]
-    fn local_vector(&self, vector: Vec3) -> Vec3 {
-        self.matrix3.transpose() * vector
+    fn local_normal(&self, normal: Vec3) -> Vec3 {
+        self.matrix3.transpose() * normal
     }
 }
 
@@ -54,7 +67,7 @@ impl Ray {
     /// The ray in the frame that `pose` places.
     #[inline(always)]
     pub(crate) fn local_to(&self, pose: &Affine3A) -> Self {
-        Self::new(pose.local_point(self.origin), pose.local_vector(self.direction))
+        Self::new(pose.local_point(self.origin), inverse(&pose.matrix3) * self.direction)
     }
 }
 
@@ -108,6 +121,6 @@ impl Obb {
     /// How far the box can stray from where it would be if its matrix were exactly a rotation.
     #[inline(always)]
     pub(crate) fn straying(&self) -> f32 {
-        2.0 * (skew(&self.rotation.into()) + super::FLOAT_SLACK) * self.extents.element_sum()
+        2.0 * (skew(&self.rotation.into()) + FLOAT_SLACK) * self.extents.element_sum()
     }
 }

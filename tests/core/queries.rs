@@ -1,7 +1,7 @@
 //! Ordinary meshes, at any size and in any place.
 
 use opcode::glam::{Affine3A, Mat3, Vec3, vec3};
-use opcode::{Aabb, Body, Capsule, Obb, Plane, Sphere};
+use opcode::{Aabb, Body, Capsule, Model, Obb, Plane, Sphere};
 
 use crate::checks::*;
 use crate::common::*;
@@ -26,6 +26,21 @@ fn shapes_match_brute_force_on_posed_meshes() {
     for mesh in ordinary_meshes() {
         for reach in [0.0, 3.0, 1000.0] {
             check_scattered(&mesh, Some(&dice.pose(reach)), 0.3, 10);
+        }
+    }
+}
+
+/// The mesh is far from its own origin, where the transpose of such a pose is nothing like its inverse.
+#[test]
+fn a_pose_that_has_drifted_still_places_the_mesh() {
+    let (mesh, dice) = (TestMesh::ball(2).mapped(|vertex| vertex + 100.0), &mut Dice::new(6));
+    let (model, view, size) = (Model::new(&mesh.view()).unwrap(), mesh.view(), 0.3);
+    for drift in [1e-4, 3e-3] {
+        let pose = dice.pose(3.0) * Affine3A::from_scale(1.0 + vec3(1.0, -1.0, 0.5) * drift);
+        let in_world = mesh.clone().mapped(|vertex| pose.transform_point3(vertex));
+        for shape in Shape::scattered(&in_world, size, 20, dice) {
+            let verdicts = judge_all(&shape, &mesh.placed(Some(&pose)), f64::from(size * drift) + 2e-4);
+            assert_exact(&shape.touched(&Body::new(&model, &view).at(&pose), false).unwrap(), &verdicts, &shape);
         }
     }
 }

@@ -46,7 +46,7 @@ impl<'a> PlanesProbe<'a> {
         let (mut offset, mut magnitude) = (f64::from(offset), f64::from(offset.abs().min(f32::MAX)));
         if let Some(pose) = self.pose {
             let shift = normal.as_dvec3() * pose.translation.as_dvec3();
-            (normal, offset) = (pose.local_vector(normal), offset + shift.element_sum());
+            (normal, offset) = (pose.local_normal(normal), offset + shift.element_sum());
             magnitude = magnitude.max(shift.abs().element_sum());
         }
         if self.padded {
