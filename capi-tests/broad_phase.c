@@ -84,7 +84,7 @@ static void queries(opc_dynamic_tree* tree) {
     const opc_sphere sphere = {{20.5f, 2, 0.5f}, 1};
     const opc_capsule capsule = {{30.5f, 5, 0.5f}, {30.5f, -5, 0.5f}, 0.25f};
     const opc_plane plane = {{1, 0, 0}, -3};
-    const opc_ray ray = {{900, 0.5f, 0.5f}, {-1, 0, 0}}, still = {{0, 0, 0}, {0, 0, 0}};
+    const opc_ray ray = {{900, 0.5f, 0.5f}, {-1, 0, 0}}, wild = {{0, 0, 0}, {NAN, 0, 0}};
     const opc_point down = {0, -1, 0};
     uint64_t sums[4] = {0}, nearest = 0;
     CHECK(opc_dynamic_tree_overlap_box(tree, &box, odd, add_up, &sums[0]) == OPC_OK && sums[0] == 9 + 11);
@@ -99,7 +99,7 @@ static void queries(opc_dynamic_tree* tree) {
     CHECK_REFUSED(opc_dynamic_tree_overlap_box(tree, &box, all, NULL, NULL), OPC_ERROR_NULL, "callback");
     CHECK_REFUSED(opc_dynamic_tree_overlap_box(NULL, &box, all, add_up, sums), OPC_ERROR_NULL, "tree");
     CHECK_REFUSED(opc_dynamic_tree_overlap_planes(tree, NULL, 1, all, add_up, sums), OPC_ERROR_NULL, "plane");
-    CHECK_REFUSED(opc_dynamic_tree_cast_ray(tree, &still, 1, all, keep_nearest, sums), OPC_ERROR_INVALID, "direction");
+    CHECK_REFUSED(opc_dynamic_tree_cast_ray(tree, &wild, 1, all, keep_nearest, sums), OPC_ERROR_INVALID, "direction");
     CHECK_REFUSED(opc_dynamic_tree_cast_ray(tree, &ray, NAN, all, keep_nearest, sums), OPC_ERROR_INVALID, "distance");
 }
 

@@ -32,7 +32,8 @@ unsafe fn run(
 ///
 /// In every batch, `world` and `threads` may be null, and threads change no result. A mesh with a callback is read on
 /// the caller's thread alone. The collider gets the totals, and its destination, callback and temporal coherence are not
-/// used. If one query is refused, so is the batch, and the message gives its number.
+/// used. If one query is refused, so is the batch, and the message gives its number. After any failure, the
+/// caller's output arrays hold no answers and must not be read.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn opc_ray_cast_batch(
     collider: Option<&mut opc_ray_collider>,
@@ -122,7 +123,7 @@ pub unsafe extern "C" fn opc_sphere_collide_batch(
     unsafe { collide_volumes(collider, (spheres, count), (model, world), threads, (touched, ends)) }
 }
 
-/// As `opc_sphere_collide_batch`, for boxes.
+/// As `opc_sphere_collide_batch`, for boxes along the world's axes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn opc_aabb_collide_batch(
     collider: Option<&mut opc_collider>,
@@ -138,7 +139,7 @@ pub unsafe extern "C" fn opc_aabb_collide_batch(
     unsafe { collide_volumes(collider, (boxes, count), (model, world), threads, (touched, ends)) }
 }
 
-/// As `opc_sphere_collide_batch`, for boxes.
+/// As `opc_sphere_collide_batch`, for oriented boxes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn opc_obb_collide_batch(
     collider: Option<&mut opc_collider>,

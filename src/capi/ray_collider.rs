@@ -40,10 +40,13 @@ pub type opc_hit_callback = Option<unsafe extern "C" fn(hit: *const opc_hit, use
 #[repr(C)]
 pub struct opc_ray_collider {
     pub base: opc_collider,
+    /// This and the rest are settings, which their `opc_ray_collider_set_` functions describe.
     pub closest_hit: bool,
     pub culling: bool,
     pub max_dist: f32,
+    /// The caller's list, or null.
     pub destination: *mut opc_hit_list,
+    /// May be null.
     pub hit_callback: opc_hit_callback,
     pub user_data: *mut c_void,
     pub reserved: [usize; 4],

@@ -24,7 +24,8 @@ pub struct opc_matrix {
     pub m: [[f32; 4]; 4],
 }
 
-/// The points `origin + t * direction` for t of 0 or more. Distances are values of t.
+/// The points `origin + t * direction` for t of 0 or more. Distances are values of t. With a zero direction it hits no
+/// triangle.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct opc_ray {

@@ -13,12 +13,12 @@ use crate::simd::*;
 /// so a ray that runs in a box's face is not lost, and no product is infinite or NaN.
 const MAX_INVERSE_SLOPE: f32 = (1_u64 << 62) as f32;
 
-/// A direction whose largest coordinate is outside this range is first scaled into it.
+/// A direction whose largest coordinate is outside this range is first scaled into it, unless it is zero.
 const USUAL_LENGTHS: Range<f32> = 1.0 / 1024.0..65536.0;
 
 #[cold]
 fn rescale(direction: Vec3A) -> (Vec3A, f32) {
-    let longest = direction.abs().max_element();
+    let longest = direction.abs().max_element().max(f32::MIN_POSITIVE);
     (direction / longest, longest)
 }
 

@@ -58,7 +58,6 @@ impl Shape {
 
     /// The shape in the frame that `pose` places.
     #[inline(always)]
-    #[allow(dead_code)]
     pub(crate) fn local_to(&self, pose: &Affine3A) -> Self {
         match self {
             Self::Sphere(sphere) => sphere.local_to(pose).into(),

@@ -14,7 +14,8 @@ pub const MAX_COORDINATE: f32 = 1e18;
 pub struct Ray {
     /// Where it starts.
     pub origin: Vec3,
-    /// Where it goes. Distances are in units of this vector, which need not be of length 1.
+    /// Where it goes. Distances are in units of this vector, which need not be of length 1. If it is zero, no
+    /// triangle is hit.
     pub direction: Vec3,
 }
 
@@ -89,8 +90,7 @@ impl Ray {
     #[inline(always)]
     pub(crate) fn check(&self) -> Result<()> {
         check_position(self.origin, "the ray's origin")?;
-        let length = self.direction.abs().element_sum();
-        Error::unless((f32::MIN_POSITIVE..=f32::MAX).contains(&length), "the ray's direction", "is zero or not finite")
+        Error::unless(self.direction.abs().element_sum() <= f32::MAX, "the ray's direction", "is not finite")
     }
 }
 

@@ -128,10 +128,8 @@ proptest! {
         };
         let range = 6.0 * scale;
         check_search(&times(&moving), |visit| tree.sweep_box(&scaled(&moving, scale), direction, range, ALL, visit));
-        if direction != Vec3::ZERO {
-            let ray = Ray::new(moving.min * scale, direction);
-            check_search(&times(&Aabb::new(moving.min, moving.min)), |visit| tree.cast_ray(&ray, range, ALL, visit));
-        }
+        let ray = Ray::new(moving.min * scale, direction);
+        check_search(&times(&Aabb::new(moving.min, moving.min)), |visit| tree.cast_ray(&ray, range, ALL, visit));
     }
 }
 

@@ -86,10 +86,10 @@ fn one_bad_query_refuses_the_batch_by_its_number() {
     let body = Body::new(&model, &view);
     for threads in [None, Some(&pool)] {
         let mut rays = vec![Ray::new(Vec3::Z, -Vec3::Z); 1000];
-        (rays[600].direction, rays[900].origin) = (Vec3::ZERO, Vec3::NAN);
+        (rays[600].direction, rays[900].origin) = (Vec3::INFINITY, Vec3::NAN);
         let mut hits = vec![RayHit::MISS; 1000];
         let error = RayCollider::default().cast_batch(&rays, &body, threads, &mut hits).unwrap_err();
-        assert_eq!(error.to_string(), "query 600 of the batch: the ray's direction is zero or not finite");
+        assert_eq!(error.to_string(), "query 600 of the batch: the ray's direction is not finite");
         assert!(hits.iter().all(|&hit| hit == RayHit::MISS));
         let error = RayCollider::default().cast_batch(&rays, &body, threads, &mut hits[1..]).unwrap_err();
         assert!(matches!(error, Error::WrongCount { expected: 1000, found: 999, .. }));

@@ -115,6 +115,23 @@ fn a_ray_in_the_plane_of_a_triangle_does_not_hit_it() {
 }
 
 #[test]
+fn a_ray_that_goes_nowhere_hits_nothing_and_spoils_no_batch() {
+    let mesh = TestMesh::floor(40);
+    let (model, view) = (Model::new(&mesh.view()).unwrap(), mesh.view());
+    let (body, on_floor) = (Body::new(&model, &view), vec3(1.75, 1.25, 0.0));
+    for origin in [on_floor, on_floor + Vec3::Z] {
+        let still = Ray::new(origin, Vec3::ZERO);
+        for mode in [RayMode::All, RayMode::Closest, RayMode::First] {
+            assert_eq!(hits(two_sided(mode), &still, &body), []);
+        }
+        let (mut rays, mut found) = ([Ray::new(on_floor + Vec3::Z, Vec3::NEG_Z); 9], [RayHit::MISS; 9]);
+        rays[3] = still;
+        let report = two_sided(RayMode::Closest).cast_batch(&rays, &body, None, &mut found).unwrap();
+        assert!(report.results == 8 && found[3] == RayHit::MISS && report.triangle_tests < 100, "{report:?}");
+    }
+}
+
+#[test]
 fn a_failing_hit_function_cancels_the_query() {
     let (mesh, mut calls) = (pile(50), 0);
     let (model, ray) = (Model::new(&mesh.view()).unwrap(), Ray::new(Vec3::Z, Vec3::NEG_Z));

@@ -50,8 +50,8 @@ fn bad_shapes() -> Vec<(Shape, &'static str)> {
             (Shape::Obb(Obb::new(zero, one.with_z(bad), Mat3::IDENTITY)), "an extent of the box"),
         ]);
     }
-    let directions = [zero, one.with_x(f32::NAN), one.with_z(f32::INFINITY)];
-    shapes.extend(directions.map(|bad| (Shape::Ray(Ray::new(zero, bad), 1.0), "the ray's direction is zero or not")));
+    let directions = [one.with_x(f32::NAN), one.with_z(f32::INFINITY)];
+    shapes.extend(directions.map(|bad| (Shape::Ray(Ray::new(zero, bad), 1.0), "the ray's direction is not finite")));
     shapes.extend(bad_rotations().map(|bad| (Shape::Obb(Obb::new(zero, one, bad)), "the box's matrix is not a rot")));
     shapes
 }
