@@ -7,11 +7,6 @@
 
 namespace Opcode {
 
-/// Is told the share of a build that is done, from 0 to 1, and returns false to cancel it.
-///
-/// With threads it may be called from any of them, but never from two at once.
-typedef bool (*ProgressCallback)(float done, void* user_data);
-
 /// How to build a model.
 struct OPCODECREATE {
     OPCODECREATE() : OPCODECREATE(nullptr, BuildSettings(SPLIT_SPLATTER_POINTS | SPLIT_GEOM_CENTER), true, true) {}
@@ -28,7 +23,9 @@ struct OPCODECREATE {
     // Not in OPCODE.
     bool mPacked = false;  ///< Copies the triangles, for 36 bytes each. Queries then read the copy, and are faster.
     const opc_threads* mThreads = nullptr;  ///< The threads to build on. The model is the same without them.
-    ProgressCallback mProgress = nullptr;
+    /// Is told the share of the build that is done, from 0 to 1, and returns false to cancel it. With threads it may be
+    /// called from any of them, but never from two at once.
+    bool (*mProgress)(float done, void* user_data) = nullptr;
     void* mProgressUserData = nullptr;
 
 #ifdef OPCODE_API_1_2
@@ -107,10 +104,7 @@ public:
     const opc_model* Native() const { return mNative || !mTree ? mNative : mTree->mNative; }
 
     /// What a query on this model reads.
-    Detail::Target AsTarget() const {
-        if (mIsPacked) return {mNative, nullptr};
-        return {mIMesh ? Native() : nullptr, mIMesh};
-    }
+    Detail::Target AsTarget() const { return Detail::Target{Native(), nullptr, mIsPacked}.Reading(mIMesh); }
 
 protected:
     BaseModel& operator=(const BaseModel& other) {

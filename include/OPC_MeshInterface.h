@@ -233,9 +233,22 @@ private:
 struct Target {
     const opc_model* native;
     const MeshInterface* mesh;
+    bool is_packed;
 
-    /// The same tree with the given triangles. If there are none, the library refuses the query.
-    Target Reading(const MeshInterface* triangles) const { return {triangles ? native : nullptr, triangles}; }
+    /// The same tree with the given triangles, unless it has its own. If there are none, the library refuses the query.
+    Target Reading(const MeshInterface* triangles) const {
+        return is_packed ? *this : Target{triangles ? native : nullptr, triangles, false};
+    }
+
+    /// Points `vp` at the corners that queries read. The target must be one that a query has run on.
+    void GetTriangle(VertexPointers& vp, udword index, ConversionArea vc) const {
+        if (mesh) return mesh->GetTriangle(vp, index, vc);
+        opc_mesh copy;
+        opc_model_get_mesh(native, &copy);
+        const udword* indices = static_cast<const udword*>(copy.triangles);
+        for (size_t corner = 0, place = size_t(3) * index; corner < 3; corner++, place++)
+            vp.Vertex[corner] = static_cast<const Point*>(copy.vertices) + (indices ? indices[place] : place);
+    }
 
     bool HasCallback() const { return MeshReading::HasCallback(mesh); }
 

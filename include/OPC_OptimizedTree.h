@@ -32,7 +32,9 @@ public:
     udword GetNbNodes() const { return mIsHybrid && !See() ? 0 : mNbNodes; }
 
     /// The model that queries on this tree search, and the triangles of the model that owns the tree, if any.
-    Detail::Target AsTarget() const { return {mNative, mOwnerMesh ? *mOwnerMesh : nullptr}; }
+    Detail::Target AsTarget() const {
+        return {mNative, mOwnerMesh && !mIsPacked ? *mOwnerMesh : nullptr, mIsPacked};
+    }
 
 protected:
     /// A copy belongs to no model.
@@ -77,7 +79,7 @@ private:
 
     OPCODE_COLD bool SeeFirst() const {
         Detail::ExceptionCarrier carrier;
-        const Detail::MeshReading reading(mIsPacked ? nullptr : AsTarget().mesh, carrier);
+        const Detail::MeshReading reading(AsTarget().mesh, carrier);
         // The arrays that the model was built from may be gone, so without a mesh it is given an empty one.
         opc_mesh none;
         opc_mesh_init(&none, nullptr, 0, nullptr, 0);

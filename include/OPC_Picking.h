@@ -25,7 +25,7 @@ inline bool SetupRay(RayCollider& collider, bool first_contact, HitCallback call
 /// Keeps the nearest hit that is neither too near nor culled.
 struct Picker {
     CollisionFace& picked;
-    const MeshInterface* mesh;
+    Target target;
     float min_dist;
     Point view_point;  ///< In the model's frame.
     CullModeCallback callback;
@@ -33,10 +33,10 @@ struct Picker {
 
     bool IsCulled(udword index) const {
         const CullMode mode = callback ? callback(index, user_data) : CULLMODE_NONE;
-        if (mode == CULLMODE_NONE || !mesh) return false;
+        if (mode == CULLMODE_NONE) return false;
         VertexPointers corners;
         ConversionArea converted;
-        mesh->GetTriangle(corners, index, converted);
+        target.GetTriangle(corners, index, converted);
         return mode == (corners.BackfaceCulling(view_point) ? CULLMODE_CW : CULLMODE_CCW);
     }
 
@@ -81,7 +81,7 @@ inline bool Picking(CollisionFace& picked_face, const Ray& world_ray, const Mode
     picked_face.mFaceID = INVALID_ID;
     picked_face.mDistance = MAX_FLOAT;
     picked_face.mU = picked_face.mV = 0.0f;
-    Detail::Picker picker = {picked_face, model.GetMeshInterface(), min_dist, view_point, callback, user_data};
+    Detail::Picker picker = {picked_face, model.AsTarget(), min_dist, view_point, callback, user_data};
     if (world) {
         Matrix4x4 to_model;
         InvertPRMatrix(to_model, *world);

@@ -13,7 +13,8 @@ namespace Detail {
 struct ModelOrTree {
     ModelOrTree(const AABBOptimizedTree* tree) : model(), target(tree ? tree->AsTarget() : Target()) {}
 #ifdef OPCODE_API_1_2
-    ModelOrTree(const OPCODE_Model* of) : model(of), target{of ? of->Native() : nullptr, nullptr} {}
+    ModelOrTree(const OPCODE_Model* of)
+        : model(of), target{of ? of->Native() : nullptr, nullptr, of && of->AsTarget().is_packed} {}
 #endif
 
     const BaseModel* model;

@@ -92,9 +92,29 @@ void ThrowingCallback(const opc_threads* threads) {
     CHECK(caught && hits[0].mFaceID == INVALID_ID);
 }
 
+// Bare trees and picking read a packed model's copy too, and never the mesh that it came from.
+void WithoutTheMesh() {
+    Floor floor;
+    const Model packed = floor.Build(nullptr, true);
+    floor.mesh.SetCallback([](udword, VertexPointers&, void*) { throw 0; }, nullptr);
+
+    AABBTreeCollider collider;
+    collider.SetFirstContact(true);
+    CHECK(collider.Collide(packed.GetTree(), packed.GetTree()) && collider.GetNbPairs() == 1);
+
+    const Ray down(Over(7, 3), Point(0, 0, -1));
+    const CullModeCallback given = [](udword, void* mode) { return *static_cast<CullMode*>(mode); };
+    for (CullMode mode : {CULLMODE_CW, CULLMODE_CCW}) {
+        CollisionFace face;
+        Picking(face, down, packed, nullptr, 0, 9, down.mOrig, given, &mode);
+        CHECK(face.mFaceID == (mode == CULLMODE_CCW ? 14 : INVALID_ID));
+    }
+}
+
 }  // namespace
 
 int main() {
+    WithoutTheMesh();
     const ThreadPool pool(2);
     const Point small(0.1f, 0.1f, 0.1f);
     for (const opc_threads* threads : std::vector<const opc_threads*>{nullptr, pool}) {
