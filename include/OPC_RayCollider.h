@@ -38,7 +38,7 @@ public:
     RayCollider() { opc_ray_collider_init(&mNative.ray); }
 
     /// The matrix places the model. With first contact and temporal coherence, the triangle in `cache` is tried first,
-    /// and the one that is hit is stored there.
+    /// and the one that is hit is stored there. So is the first that any query gives to a destination or a callback.
     bool Collide(const Ray& world_ray, const Model& model, const Matrix4x4* world = nullptr, udword* cache = nullptr) {
         Setup(&model);
         return Search(world_ray, model.AsTarget(), world, cache);
@@ -114,6 +114,7 @@ private:
     struct Delivery {
         RayCollider& collider;
         Detail::ExceptionCarrier& carrier;
+        udword* cache;
         const bool wants_one;
         udword delivered;
         bool was_ended;
@@ -127,6 +128,7 @@ private:
 
         void Deliver(const CollisionFace& face) {
             if (!(face.mDistance < collider.mMaxDist)) return;
+            if (cache && !delivered) *cache = face.mFaceID;
             collider.SetFlag(OPC_CONTACT, true);
             collider.mNative.base.results = ++delivered;
             if (collider.mStabbedFaces) collider.mStabbedFaces->AddFace(face);
@@ -148,6 +150,7 @@ private:
             mNative.ray.destination = hits.Get();
             status = opc_ray_collide(&mNative.ray, ray, target.native, Detail::AsC(world), cache);
             mNative.ray.destination = nullptr;
+            if (cache && hits.Get()->count) *cache = hits.Get()->data->triangle;
         } else {
             status = opc_ray_collide(&mNative.ray, ray, target.native, Detail::AsC(world), cache);
         }
@@ -158,11 +161,12 @@ private:
         if (mStabbedFaces) mStabbedFaces->Reset();
         const auto query = [&](NativeCollider& collider, Detail::ExceptionCarrier& carrier) -> opc_status {
             const Detail::MeshReading reading(target.mesh, carrier);
-            Delivery delivery = {*this, carrier, FirstContactEnabled() != 0, 0, false};
+            Delivery delivery = {*this, carrier, cache, FirstContactEnabled() != 0, 0, false};
             collider.base.mesh = reading.Get();
             collider.ray.hit_callback = &Delivery::Receive;
             collider.ray.user_data = &delivery;
-            opc_status status = opc_ray_collide(&collider.ray, ray, target.native, world, cache);
+            udword tried = cache ? *cache : INVALID_ID;  // The library has a copy, since the delivery writes the cache.
+            opc_status status = opc_ray_collide(&collider.ray, ray, target.native, world, &tried);
             if (delivery.was_ended) status = OPC_OK, collider.base.flags |= OPC_FLAG_CONTACT;
             if (status == OPC_OK) collider.base.results = delivery.delivered;
             if (status != OPC_OK && mStabbedFaces) mStabbedFaces->Reset();

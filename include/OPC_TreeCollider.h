@@ -7,7 +7,7 @@
 
 namespace Opcode {
 
-/// Two models, and the pair of triangles in which they last touched.
+/// Two models, and the pair of triangles in which they last touched, whatever the settings.
 struct BVTCache : Pair {
     BVTCache() { ResetCache(); }
 
@@ -116,6 +116,7 @@ private:
                       const Detail::MeshReading reading0(first.mesh, carrier), reading1(second.mesh, carrier);
                       return query(collider.tree, reading0.Get(), reading1.Get());
                   });
+        if (cache && GetNbPairs()) cache->id0 = mPairs[0], cache->id1 = mPairs[1];
         return ran || first.Explain() || second.Explain();
     }
 

@@ -173,6 +173,27 @@ static void NoStaleCallback() {
     CHECK(model.Refit() && rc.Collide(down, model) && rc.GetNbIntersections() == 2);
 }
 
+// Callers read what was hit from the cache, with or without temporal coherence.
+static void CachesNameTheHit(bool callback) {
+    Floors floors(callback);
+    Model model;
+    CHECK(model.Build(floors.create));
+    RayCollider rays;
+    CollisionFaces faces;
+    udword face = 0;
+    rays.SetClosestHit(true), rays.SetDestination(&faces);
+    CHECK(rays.Collide(Ray(Point(2.75f, 3.25f, 5), Point(0, 0, -1)), model, nullptr, &face));
+    CHECK(face == Face(2, 3, 2, 0));
+
+    AABBTreeCollider trees;
+    BVTCache cache;
+    cache.Model0 = cache.Model1 = &model;
+    Matrix4x4 lifted;
+    lifted.Identity(), lifted.SetTrans(Point(0, 0, 2));
+    CHECK(trees.Collide(cache, nullptr, &lifted) && trees.GetNbPairs());
+    CHECK(cache.id0 >= Face(0, 0, 2, 0) && cache.id0 == trees.GetPairs()->id0 && cache.id1 == trees.GetPairs()->id1);
+}
+
 // The callback is not safe for threads, so this also shows that one thread alone makes the tree.
 static void FirstUseFromManyThreads() {
     for (int round = 0; round < 20; round++) {
@@ -202,6 +223,8 @@ int main() {
     HitCallbacks(false);
     HitCallbacks(true);
     NoStaleCallback();
+    CachesNameTheHit(false);
+    CachesNameTheHit(true);
     FirstUseFromManyThreads();
     return report();
 }
