@@ -8,6 +8,7 @@
 // OPCODE_API_1_2            The names and values of OPCODE 1.2, where they conflict with those of 1.3.
 // dTRIMESH_16BIT_INDICES    If non-zero, vertex indices (dTriIndex) have 16 bits.
 // OPCODE_TRIANGLE_MATERIAL  Adds IndexedTriangle::mMatIdx and VertexPointers::MatIdx.
+// OPCODE_NO_XYZW            Leaves out ODE's global names X, Y, Z and W, for stock code that has its own.
 //
 // These switches of the originals are accepted and ignored, as what they chose between is always there:
 // OPC_USE_CALLBACKS, OPC_RAYHIT_CALLBACK, OPC_USE_STRIDE, OPC_CPU_COMPARE, OPC_USE_FCOMI, OPC_TRITRI_EPSILON_TEST,

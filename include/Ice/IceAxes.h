@@ -9,34 +9,36 @@ namespace IceMaths {
 
 /// ODE's names, and those of stock OPCODE unless the C library has taken them for macros.
 enum PointComponent {
+#if !defined(OPCODE_NO_XYZW) && !defined(OPCODE_API_1_2)
     X = 0,
     Y = 1,
     Z = 2,
     W = 3,
     FORCE_DWORD = 0x7fffffff,
+#endif
 #ifndef _X
-    _X = X,
+    _X = 0,
 #endif
 #ifndef _Y
-    _Y = Y,
+    _Y = 1,
 #endif
 #ifndef _Z
-    _Z = Z,
+    _Z = 2,
 #endif
 #ifndef _W
-    _W = W,
+    _W = 3,
 #endif
-    _FORCE_DWORD = FORCE_DWORD
+    _FORCE_DWORD = 0x7fffffff
 };
 
 /// Three axes in two bits each, the first one lowest.
 enum AxisOrder {
-    AXES_XYZ = X | Y << 2 | Z << 4,
-    AXES_XZY = X | Z << 2 | Y << 4,
-    AXES_YXZ = Y | X << 2 | Z << 4,
-    AXES_YZX = Y | Z << 2 | X << 4,
-    AXES_ZXY = Z | X << 2 | Y << 4,
-    AXES_ZYX = Z | Y << 2 | X << 4,
+    AXES_XYZ = 0 | 1 << 2 | 2 << 4,
+    AXES_XZY = 0 | 2 << 2 | 1 << 4,
+    AXES_YXZ = 1 | 0 << 2 | 2 << 4,
+    AXES_YZX = 1 | 2 << 2 | 0 << 4,
+    AXES_ZXY = 2 | 0 << 2 | 1 << 4,
+    AXES_ZYX = 2 | 1 << 2 | 0 << 4,
     AXES_FORCE_DWORD = 0x7fffffff
 };
 

@@ -79,7 +79,7 @@ public:
         // Taking the part along `start` out of `end` first keeps the axis accurate when the two are nearly in line.
         Point axis = start ^ (cosine < 0 ? end + start : end - start);
         const float sine = axis.Magnitude();
-        if (sine == 0) axis = start ^ (start.ClosestAxis() == X ? Point(0, 1, 0) : Point(1, 0, 0));
+        if (sine == 0) axis = start ^ (start.ClosestAxis() == 0 ? Point(0, 1, 0) : Point(1, 0, 0));
         return SetRotation(axis.Normalize(), cosine, sine);
     }
 

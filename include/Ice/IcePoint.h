@@ -132,7 +132,7 @@ public:
     }
 
     // The axis of the greatest, the least and the longest coordinate. The first wins a tie.
-    PointComponent LargestAxis() const { return z > x && z > y ? Z : y > x ? Y : X; }
+    PointComponent LargestAxis() const { return PointComponent(z > x && z > y ? 2 : y > x ? 1 : 0); }
     PointComponent SmallestAxis() const { return (-*this).LargestAxis(); }
     PointComponent ClosestAxis() const { return Point(fabsf(x), fabsf(y), fabsf(z)).LargestAxis(); }
 

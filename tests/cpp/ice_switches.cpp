@@ -22,7 +22,15 @@ typedef unsigned short dTriIndex;
 #error "a keyword or an everyday name has become a macro"
 #endif
 
+// Everyday names that 1.2 leaves to its callers.
+enum { X = 10, Y, Z, W };
+typedef int ProgressCallback;
+using namespace Opcode;
+
 int main() {
+    const ProgressCallback sum = X + Y + Z + W;
+    CHECK(sum == 46 && Point(1, 5, 2).LargestAxis() == _Y && Axes(AXES_ZXY).mAxis2 == 1);
+
     const ::Pair pair = {3, 4};
     Pairs pairs;
     pairs.AddPair(pair);
