@@ -227,16 +227,20 @@ typedef bool (*opc_hit_callback)(const struct opc_hit *hit, void *user_data);
 // The settings of ray queries, and the results of the last one. It owns nothing.
 typedef struct opc_ray_collider {
     struct opc_collider base;
+    // This and the rest are settings, which their `opc_ray_collider_set_` functions describe.
     bool closest_hit;
     bool culling;
     float max_dist;
+    // The caller's list, or null.
     struct opc_hit_list *destination;
+    // May be null.
     opc_hit_callback hit_callback;
     void *user_data;
     size_t reserved[4];
 } opc_ray_collider;
 
-// The points `origin + t * direction` for t of 0 or more. Distances are values of t.
+// The points `origin + t * direction` for t of 0 or more. Distances are values of t. With a zero direction it hits no
+// triangle.
 typedef struct opc_ray {
     struct opc_point origin;
     struct opc_point direction;
@@ -1043,7 +1047,8 @@ opc_status opc_set_allocator(opc_allocate_callback allocate, opc_release_callbac
 //
 // In every batch, `world` and `threads` may be null, and threads change no result. A mesh with a callback is read on
 // the caller's thread alone. The collider gets the totals, and its destination, callback and temporal coherence are not
-// used. If one query is refused, so is the batch, and the message gives its number.
+// used. If one query is refused, so is the batch, and the message gives its number. After any failure, the
+// caller's output arrays hold no answers and must not be read.
 opc_status opc_ray_cast_batch(struct opc_ray_collider *collider,
                               const struct opc_ray *rays,
                               size_t count,
@@ -1078,7 +1083,7 @@ opc_status opc_sphere_collide_batch(struct opc_collider *collider,
                                     struct opc_id_list *touched,
                                     size_t *ends);
 
-// As `opc_sphere_collide_batch`, for boxes.
+// As `opc_sphere_collide_batch`, for boxes along the world's axes.
 opc_status opc_aabb_collide_batch(struct opc_collider *collider,
                                   const struct opc_aabb *boxes,
                                   size_t count,
@@ -1088,7 +1093,7 @@ opc_status opc_aabb_collide_batch(struct opc_collider *collider,
                                   struct opc_id_list *touched,
                                   size_t *ends);
 
-// As `opc_sphere_collide_batch`, for boxes.
+// As `opc_sphere_collide_batch`, for oriented boxes.
 opc_status opc_obb_collide_batch(struct opc_collider *collider,
                                  const struct opc_obb *boxes,
                                  size_t count,
