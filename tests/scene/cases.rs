@@ -160,7 +160,7 @@ fn bad_queries_are_refused_even_by_an_empty_scene() {
     let (ray, lost) = (Ray::new(Vec3::ZERO, Vec3::X), Sphere::new(Vec3::NAN, 1.0));
     let flattened = Obb::new(Vec3::ZERO, Vec3::ONE, Mat3::ZERO);
     let refusals = [
-        scene.cast_ray(&RayCollider::default(), &Ray::new(Vec3::ZERO, Vec3::ZERO), all).err(),
+        scene.cast_ray(&RayCollider::default(), &Ray::new(Vec3::ZERO, Vec3::NAN), all).err(),
         scene.cast_ray(&RayCollider::default().max_distance(f32::NAN), &ray, all).err(),
         scene.overlap(&VolumeCollider::new(), lost, all, &mut Findings::default()).err(),
         scene.overlap(&VolumeCollider::new(), flattened, all, &mut Findings::default()).err(),
