@@ -1,9 +1,9 @@
-// A tree of boxes that come, move and go. It is not part of the original OPCODE.
+// A tree of boxes that come, move and go. Opcode.h leaves this header out, as its names are not OPCODE's.
 
-#ifndef OPCODE_H
-#include "Opcode.h"
-#elif !defined(OPCODE_DYNAMIC_TREE_H)
+#ifndef OPCODE_DYNAMIC_TREE_H
 #define OPCODE_DYNAMIC_TREE_H
+
+#include "Opcode.h"
 
 namespace Opcode {
 

@@ -36,6 +36,5 @@
 
 #include "OPC_BoxPruning.h"
 #include "OPC_SweepAndPrune.h"
-#include "OPC_DynamicTree.h"
 
 #endif
