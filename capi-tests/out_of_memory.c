@@ -103,6 +103,20 @@ static opc_status planes(void) {
     return opc_planes_collide(&the.collider, &the.cache, &half, 1, the.model, NULL);
 }
 
+static opc_status ray_batch(void) {
+    const opc_ray at_vertices[2] = {{{5, 5, 1}, {0, 0, -1}}, {{7, 5, 1}, {0, 0, -1}}};
+    size_t ends[2];
+    opc_ray_collider caster;
+    opc_ray_collider_init(&caster);
+    return opc_ray_collide_batch(&caster, at_vertices, 2, the.model, NULL, NULL, &the.hits, ends);
+}
+
+static opc_status sphere_batch(void) {
+    const opc_sphere shapes[2] = {{{3, 3, 0}, 2}, {{8, 8, 0}, 7}};
+    size_t ends[2];
+    return opc_sphere_collide_batch(&the.collider, shapes, 2, the.model, NULL, NULL, &the.cache.touched, ends);
+}
+
 static opc_status pairs(void) {
     const opc_matrix wall = upright_at(0.3f, 7.7f, -4.2f);
     opc_tree_collider trees;
@@ -245,6 +259,8 @@ int main(void) {
     STARVE(obb);
     STARVE(capsule);
     STARVE(planes);
+    STARVE(ray_batch);
+    STARVE(sphere_batch);
     STARVE(pairs);
     STARVE(build_world);
     STARVE(copy_world);
