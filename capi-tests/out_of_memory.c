@@ -164,7 +164,7 @@ static opc_status shape_contacts(void) {
     opc_contact_collider finder;
     opc_contact_collider_init(&finder);
     finder.reduce = true;
-    return opc_shape_contacts(&finder, &crate, the.world, NULL, NULL, &the.contacts);
+    return opc_shape_contacts(&finder, &crate, the.world, NULL, &the.contacts);
 }
 
 static opc_status mesh_contacts(void) {

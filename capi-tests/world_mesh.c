@@ -85,12 +85,12 @@ static void test_filter(const opc_model* cube) {
 
 static void test_contacts(const opc_model* cube) {
     const opc_matrix above = shifted(0.25f, 0.25f, 0.99f);
-    opc_shape ball = {OPC_SHAPE_SPHERE, {{{0.3f, 0.25f, 0.4f}, 0.5f}}};
+    opc_shape ball = {OPC_SHAPE_SPHERE, {{{0.55f, 0.5f, 1.39f}, 0.5f}}};
     opc_contact_list contacts = {0, 0, 0};
     opc_pair_list pairs = {0, 0, 0};
     opc_contact_collider collider;
     opc_contact_collider_init(&collider);
-    CHECK(opc_shape_contacts(&collider, &ball, cube, &above, NULL, &contacts) == OPC_OK && contacts.count == 1);
+    CHECK(opc_shape_contacts(&collider, &ball, cube, NULL, &contacts) == OPC_OK && contacts.count == 1);
     CHECK(contacts.data[0].normal.z == 1 && close_to(contacts.data[0].depth, 0.11) && contacts.data[0].material == 7);
     CHECK(opc_collider_get_contact_status(&collider.base) && contacts.data[0].other_triangle == OPC_INVALID_ID);
 
@@ -106,7 +106,7 @@ static void test_contacts(const opc_model* cube) {
     }
 
     ball.solid.sphere.radius = -1;
-    CHECK_REFUSED(opc_shape_contacts(&collider, &ball, cube, NULL, NULL, &contacts), OPC_ERROR_INVALID, "radius");
+    CHECK_REFUSED(opc_shape_contacts(&collider, &ball, cube, NULL, &contacts), OPC_ERROR_INVALID, "radius");
     CHECK(contacts.count == 0 && !opc_collider_get_contact_status(&collider.base));
     CHECK_REFUSED(opc_mesh_contacts(&collider, NULL, cube, NULL, NULL, &pairs, &contacts), OPC_ERROR_NULL, "not built");
     opc_contact_list_free(&contacts);

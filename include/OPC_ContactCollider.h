@@ -3,7 +3,7 @@
 #ifndef OPCODE_CONTACT_COLLIDER_H
 #define OPCODE_CONTACT_COLLIDER_H
 
-#include "Opcode.h"
+#include "OPC_Shape.h"
 
 namespace Opcode {
 
@@ -20,7 +20,8 @@ struct MeshContact {
 
 /// Finds contacts with a model. A WorldMesh gives none that belongs to an inner edge or vertex.
 ///
-/// SetMaxResults keeps the deepest. First contact and temporal coherence are ignored.
+/// SetMaxResults keeps the deepest. Two meshes are then searched for only 65,536 pairs of triangles, or as many as the
+/// cap if that is more. First contact and temporal coherence are ignored.
 class ContactCollider : public Collider {
 public:
     ContactCollider() : mCulling(false), mReduce(false) {}
@@ -31,22 +32,15 @@ public:
     /// Whether to keep only four of the contacts that have about the same normal: the deepest, and the widest apart.
     void SetReduction(bool flag) { mReduce = flag; }
 
-    /// The matrices place the shape and the model.
-    bool Collide(const Sphere& sphere, const Model& model, const Matrix4x4* worlds = nullptr,
-                 const Matrix4x4* worldm = nullptr) {
-        return CollideShape(OPC_SHAPE_SPHERE, &opc_solid::sphere, *Detail::AsC(&sphere), model, worlds, worldm);
-    }
-    bool Collide(const LSS& capsule, const Model& model, const Matrix4x4* worlds = nullptr,
-                 const Matrix4x4* worldm = nullptr) {
-        return CollideShape(OPC_SHAPE_CAPSULE, &opc_solid::capsule, *Detail::AsC(&capsule), model, worlds, worldm);
-    }
-    bool Collide(const OBB& box, const Model& model, const Matrix4x4* worlds = nullptr,
-                 const Matrix4x4* worldm = nullptr) {
-        return CollideShape(OPC_SHAPE_OBB, &opc_solid::obb, *Detail::AsC(&box), model, worlds, worldm);
+    /// Those of a shape in world space. `world` places the model.
+    bool Collide(const Shape& shape, const BaseModel& model, const Matrix4x4* world = nullptr) {
+        return Run(nullptr, &model, [&](Call& call) {
+            return opc_shape_contacts(&call.collider, &shape, call.model, Detail::AsC(world), call.contacts);
+        });
     }
 
     /// Where `other` presses into `model`.
-    bool Collide(const Model& other, const Model& model, const Matrix4x4* worldo = nullptr,
+    bool Collide(const BaseModel& other, const BaseModel& model, const Matrix4x4* worldo = nullptr,
                  const Matrix4x4* worldm = nullptr) {
         return Run(&other, &model, [&](Call& call) {
             Detail::LentList<opc_pair_list> pairs(mPairs);
@@ -83,19 +77,7 @@ private:
         opc_contact_list* contacts;
     };
 
-    template <class Solid>
-    bool CollideShape(udword kind, Solid opc_solid::* member, const Solid& solid, const Model& model,
-                      const Matrix4x4* worlds, const Matrix4x4* worldm) {
-        opc_shape shape = opc_shape();
-        shape.kind = kind;
-        shape.solid.*member = solid;
-        return Run(nullptr, &model, [&](Call& call) {
-            return opc_shape_contacts(&call.collider, &shape, call.model, Detail::AsC(worlds), Detail::AsC(worldm),
-                                      call.contacts);
-        });
-    }
-
-    template <class Query> bool Run(const Model* other, const Model* model, Query query) {
+    template <class Query> bool Run(const BaseModel* other, const BaseModel* model, Query query) {
         Call call;
         opc_contact_collider_init(&call.collider);
         call.collider.base = mNative.base;

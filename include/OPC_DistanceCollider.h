@@ -27,12 +27,9 @@ public:
 
     /// From a shape in world space. `world` places the model.
     bool Collide(const Shape& shape, const BaseModel& model, const Matrix4x4* world = nullptr) {
-        Detail::ExceptionCarrier carrier;
-        const opc_status status = WithModel(&model, mNative.base.mesh, carrier, [&](const opc_model* native) {
+        return RunOn(model, [&](const opc_model* native) {
             return opc_shape_distance(&mNative.distance, &shape, native, Detail::AsC(world), Result());
         });
-        carrier.Rethrow();
-        return Detail::Succeeded(status);
     }
 
     /// Between two models, which the matrices place.

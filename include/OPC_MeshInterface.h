@@ -57,12 +57,16 @@ public:
     /// Returns false, and changes nothing, if either is null.
     bool SetPointers(const IndexedTriangle* tris, const Point* verts) {
         if (!tris || !verts) return false;
+        if (HasWiderIndices()) mMesh.index_format = OPC_INDEX_U16, mMesh.triangle_stride = sizeof(IndexedTriangle);
         mMesh.triangles = tris;
         mMesh.vertices = verts;
         mUsesCallback = false;
         return true;
     }
-    const IndexedTriangle* GetTris() const { return static_cast<const IndexedTriangle*>(mMesh.triangles); }
+    /// Null for a WorldMesh's own copy where dTriIndex has 16 bits, since the copy's indices have 32.
+    const IndexedTriangle* GetTris() const {
+        return HasWiderIndices() ? nullptr : static_cast<const IndexedTriangle*>(mMesh.triangles);
+    }
     const Point* GetVerts() const { return static_cast<const Point*>(mMesh.vertices); }
 
     /// The bytes from one triangle, and one vertex, to the next. Returns false if either is too small.
@@ -104,10 +108,9 @@ public:
     /// Points `vp` at a triangle's corners. Doubles are converted into `vc`. A vertex past the count is NaN.
     void GetTriangle(VertexPointers& vp, udword index, ConversionArea vc) const {
         if (mUsesCallback) return mCallback(index, vp, mUserData);
-        const IndexedTriangle& triangle = TriangleAt(index);
-        for (int corner = 0; corner < 3; corner++) vp.Vertex[corner] = VertexAt(triangle.mVRef[corner], vc[corner]);
+        for (int corner = 0; corner < 3; corner++) vp.Vertex[corner] = VertexAt(IndexAt(index, corner), vc[corner]);
 #ifdef OPCODE_TRIANGLE_MATERIAL
-        vp.MatIdx = mMesh.triangle_stride >= sizeof(IndexedTriangle) ? triangle.mMatIdx : 0;
+        vp.MatIdx = GetTris() && mMesh.triangle_stride >= sizeof(IndexedTriangle) ? TriangleAt(index).mMatIdx : 0;
 #endif
     }
 
@@ -117,22 +120,28 @@ public:
         GetTriangle(vp, index, reinterpret_cast<Point*>(converted));
     }
 
-    /// The same, with the indices. Returns false if they are unknown, as they are to a plain callback.
+    /// The same, with the indices. Returns false if they are unknown, as to a plain callback, or do not fit.
     bool GetExTriangle(VertexPointersEx& vpe, udword index, ConversionArea vc) const {
         if (mUsesCallback && mExCallback) return mExCallback(index, vpe, mExUserData), true;
         GetTriangle(vpe.vp, index, vc);
-        if (!mUsesCallback) memcpy(vpe.Index, TriangleAt(index).mVRef, sizeof vpe.Index);
-        return !mUsesCallback;
+        if (mUsesCallback) return false;
+        for (int corner = 0; corner < 3; corner++) {
+            vpe.Index[corner] = static_cast<dTriIndex>(IndexAt(index, corner));
+            if (vpe.Index[corner] != IndexAt(index, corner)) return false;
+        }
+        return true;
     }
 
     /// Whether it has triangles, vertices and somewhere to read them from.
-    bool IsValid() const { return GetNbTriangles() && GetNbVertices() && (mUsesCallback || (GetTris() && GetVerts())); }
+    bool IsValid() const {
+        return GetNbTriangles() && GetNbVertices() && (mUsesCallback || (mMesh.triangles && mMesh.vertices));
+    }
 
     /// Counts the triangles that name one vertex twice, or whose callback gives one address twice.
     udword CheckTopology() const {
         udword degenerate = 0;
-        for (udword index = 0; index < GetNbTriangles() && (mUsesCallback || GetTris()); index++)
-            degenerate += mUsesCallback ? RepeatsAnAddress(index) : TriangleAt(index).IsDegenerate();
+        for (udword index = 0; index < GetNbTriangles() && (mUsesCallback || mMesh.triangles); index++)
+            degenerate += mUsesCallback ? RepeatsAnAddress(index) : RepeatsAnIndex(index);
         return degenerate;
     }
 
@@ -164,6 +173,16 @@ private:
         return *reinterpret_cast<const IndexedTriangle*>(BytesAt(index));
     }
 
+    bool HasWiderIndices() const { return sizeof(dTriIndex) == 2 && mMesh.index_format == OPC_INDEX_U32; }
+    udword IndexAt(udword index, int corner) const {
+        if (!HasWiderIndices()) return TriangleAt(index).mVRef[corner];
+        return reinterpret_cast<const udword*>(BytesAt(index))[corner];
+    }
+
+    bool RepeatsAnIndex(udword index) const {
+        const udword a = IndexAt(index, 0), b = IndexAt(index, 1), c = IndexAt(index, 2);
+        return a == b || b == c || c == a;
+    }
     bool RepeatsAnAddress(udword index) const {
         VertexPointers vp;
         mCallback(index, vp, mUserData);

@@ -64,8 +64,8 @@ public:
 
     /// Moves a shape by `motion`, as a SweepCollider does.
     bool Sweep(const Shape& shape, const Point& motion, const Scene& scene, SweepHits& hits) {
-        return Detail::Succeeded(opc_scene_sweep(Settings(), &shape, Detail::AsC(&motion), scene.Native(),
-            hits.Native()));
+        return Detail::Succeeded(
+            opc_scene_sweep(Settings(), &shape, Detail::AsC(&motion), scene.Native(), hits.Native()));
     }
 
     /// A shape's contacts. SetMaxResults keeps the deepest.

@@ -1,4 +1,4 @@
-// Any of the solids that can be swept or measured from. Opcode.h leaves this header out, as its names are not OPCODE's.
+// The solid of a sweep, a distance or a contact query. Opcode.h leaves this header out, as its names are not OPCODE's.
 
 #ifndef OPCODE_SHAPE_H
 #define OPCODE_SHAPE_H

@@ -30,17 +30,13 @@ public:
 
     /// Moves the shape by `motion`. Both are in world space, and `world` places the model.
     bool Collide(const Shape& shape, const Point& motion, const BaseModel& model, const Matrix4x4* world = nullptr) {
-        Detail::ExceptionCarrier carrier;
-        const opc_status status = WithModel(&model, mNative.base.mesh, carrier, [&](const opc_model* native) {
-            Detail::LentList<opc_sweep_hit_list> hits(mHits);
-            hits.Get()->count = 0;
+        return RunOn(model, [&](const opc_model* native) {
+            Detail::LentList<opc_sweep_hit_list> hits(mHits, true);
             const opc_point* const by = Detail::AsC(&motion);
             return mAllHits ? opc_sweep_all(&mNative.sweep, &shape, by, native, Detail::AsC(world), hits.Get())
                             : opc_sweep(&mNative.sweep, &shape, by, native, Detail::AsC(world),
                                         reinterpret_cast<opc_sweep_hit*>(&mHit));
         });
-        carrier.Rethrow();
-        return Detail::Succeeded(status);
     }
 
     /// Whether to report every triangle met: the overlaps from the deepest, then the rest from the earliest.

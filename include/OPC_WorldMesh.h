@@ -128,11 +128,11 @@ public:
     FlatMeshTree& operator=(const FlatMeshTree&) = delete;
 
     /// Call it again after a refit. Returns false if the model is not built.
-    bool Build(const Model& model) {
+    bool Build(const BaseModel& model) {
         Detail::ExceptionCarrier carrier;
-        const MeshInterface none;
-        const Detail::MeshReading reading(model.GetMeshInterface() ? *model.GetMeshInterface() : none, carrier);
-        const opc_status status = opc_model_flatten(model.Native(), reading.Get(), &mTree);
+        const Detail::Target target = model.AsTarget();
+        const Detail::MeshReading reading(target.mesh, carrier);
+        const opc_status status = opc_model_flatten(target.native, reading.Get(), &mTree);
         carrier.Rethrow();
         return Detail::Succeeded(status);
     }
@@ -152,8 +152,8 @@ private:
 class SurfaceCollider : public Collider {
 public:
     /// Sets `inside` to whether a point is in a closed mesh, or on it. Any model will do.
-    bool Contains(bool& inside, const Point& point, const Model& model, const Matrix4x4* world = nullptr) {
-        return Run(model, [&](const opc_model* native) {
+    bool Contains(bool& inside, const Point& point, const BaseModel& model, const Matrix4x4* world = nullptr) {
+        return RunOn(model, [&](const opc_model* native) {
             return opc_point_inside(&mNative.base, Detail::AsC(&point), native, Detail::AsC(world), &inside);
         });
     }
@@ -163,20 +163,12 @@ public:
     bool Walk(opc_walk& walk, udword triangle, const Point& point, const Point& direction, float distance,
               float max_turn, const WorldMesh& mesh, const Matrix4x4* world = nullptr) {
         const opc_foothold start = {triangle, *Detail::AsC(&point), *Detail::AsC(&direction)};
-        return Run(mesh, [&](const opc_model* native) {
+        return RunOn(mesh, [&](const opc_model* native) {
             return opc_surface_walk(&mNative.base, &start, distance, max_turn, native, Detail::AsC(world), &walk);
         });
     }
 
     const char* ValidateSettings() override { return nullptr; }
-
-private:
-    template <class Query> bool Run(const Model& model, Query query) {
-        Detail::ExceptionCarrier carrier;
-        const opc_status status = WithModel(&model, mNative.base.mesh, carrier, query);
-        carrier.Rethrow();
-        return Detail::Succeeded(status);
-    }
 };
 
 }  // namespace Opcode

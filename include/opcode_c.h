@@ -1179,16 +1179,17 @@ void opc_contact_list_free(struct opc_contact_list *list);
 // Sets the defaults: every contact, from either side of a triangle.
 void opc_contact_collider_init(struct opc_contact_collider *collider);
 
-// Replaces the contents of `contacts` with those of a shape. The matrices place the two, and may be null.
+// Replaces the contents of `contacts` with those of a shape in world space. `world` places the model, or is null.
 opc_status opc_shape_contacts(struct opc_contact_collider *collider,
                               const struct opc_shape *shape,
                               const struct opc_model *model,
-                              const struct opc_matrix *shape_world,
-                              const struct opc_matrix *model_world,
+                              const struct opc_matrix *world,
                               struct opc_contact_list *contacts);
 
 // Replaces the contents of `contacts` with those where `other` presses into `model`, and of `pairs` with the triangles
 // that touch. The matrices place the two, and may be null.
+//
+// With `max_results` set, the search stops at 65,536 pairs, or at that many if it is more, and the result is truncated.
 opc_status opc_mesh_contacts(struct opc_contact_collider *collider,
                              const struct opc_model *other,
                              const struct opc_model *model,

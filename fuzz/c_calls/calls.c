@@ -272,7 +272,7 @@ static void find_contacts(void) {
     opc_contact_collider_init(&collider);
     collider.base = the.settings, collider.culling = flip(), collider.reduce = flip();
     const opc_status status =
-        solid.kind ? opc_shape_contacts(&collider, &solid, target, own, world, &the.contacts)
+        solid.kind ? opc_shape_contacts(&collider, &solid, target, world, &the.contacts)
         : flip()   ? opc_mesh_contacts(&collider, other, target, own, world, &the.pairs, &the.contacts)
                  : opc_pair_contacts(&collider, other, target, own, world, the.pairs.data, the.pairs.count,
                                      &the.contacts);

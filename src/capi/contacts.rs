@@ -107,27 +107,27 @@ pub extern "C" fn opc_contact_collider_init(collider: Option<&mut opc_contact_co
     }
 }
 
-/// Replaces the contents of `contacts` with those of a shape. The matrices place the two, and may be null.
+/// Replaces the contents of `contacts` with those of a shape in world space. `world` places the model, or is null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn opc_shape_contacts(
     collider: Option<&mut opc_contact_collider>,
     shape: Option<&opc_shape>,
     model: Option<&opc_model>,
-    shape_world: Option<&opc_matrix>,
-    model_world: Option<&opc_matrix>,
+    world: Option<&opc_matrix>,
     contacts: Option<&mut opc_contact_list>,
 ) -> opc_status {
     collide(collider, contacts, |collider, settings, contacts| {
         let shape = required(shape, "the shape")?.to_shape()?;
-        let shape = shape_world.map_or(shape, |world| shape.transformed(&world.to_pose()));
         // SAFETY: the caller vouches for the collider.
-        let placed = unsafe { Placed::for_collider(&collider.base, model, collider.base.mesh, model_world) }?;
+        let placed = unsafe { Placed::for_collider(&collider.base, model, collider.base.mesh, world) }?;
         settings.collide(shape, &placed.body(), contacts)
     })
 }
 
 /// Replaces the contents of `contacts` with those where `other` presses into `model`, and of `pairs` with the triangles
 /// that touch. The matrices place the two, and may be null.
+///
+/// With `max_results` set, the search stops at 65,536 pairs, or at that many if it is more, and the result is truncated.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn opc_mesh_contacts(
     collider: Option<&mut opc_contact_collider>,

@@ -286,7 +286,7 @@ pub extern "C" fn opc_scene_pair_contacts(
     run(collider, scene, |call| {
         let (pairs, contacts) = (required(pairs, "the list of pairs")?, required(contacts, "the list of contacts")?);
         let (other, body) = (call.body(other)?, call.body(instance)?);
-        call.collider.contact_settings().collide_meshes(&other, &body, pairs, contacts).inspect_err(|_| pairs.clear())
+        call.collider.contact_settings().collide_meshes(&other, &body, pairs, contacts)
     })
 }
 

@@ -9,6 +9,9 @@ use crate::{Body, Surface};
 /// An edge is square to a normal if the sine between them is less than this. It is far above the rounding of a normal.
 pub(super) const LEVEL: f64 = 1e-5;
 
+/// A normal is a face's own if the sine between them is less than this. Only slivers come near it.
+const FACING: f64 = 1e-3;
+
 /// The part of a triangle that reaches farthest in some direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Feature {
@@ -33,11 +36,24 @@ impl Feature {
         let top = if heights[2] > heights[top] { 2 } else { top };
         let (next, previous) = ((top + 1) % 3, (top + 2) % 3);
         match (rises(corners[top] - corners[next], normal), rises(corners[top] - corners[previous], normal)) {
-            (false, false) => Self::Face,
+            (false, false) => Self::level_part(corners, normal),
             (false, true) => Self::Edge(top),
             (true, false) => Self::Edge(previous),
             (true, true) => Self::Corner(top),
         }
+    }
+
+    /// The same where every edge is square to the normal. A sliver's edges are all in line, so that holds all the way
+    /// round it, and then its longest edge is what pushes.
+    #[inline]
+    fn level_part(&[a, b, c]: &[DVec3; 3], normal: DVec3) -> Self {
+        let face = (b - a).cross(c - a);
+        if face.cross(normal).length_squared() < FACING * FACING * face.length_squared() {
+            return Self::Face;
+        }
+        let lengths = [b - a, c - b, a - c].map(DVec3::length_squared);
+        let longer = usize::from(lengths[1] > lengths[0]);
+        Self::Edge(if lengths[2] > lengths[longer] { 2 } else { longer })
     }
 
     /// Whether it may push along a normal of its own.

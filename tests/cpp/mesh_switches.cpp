@@ -4,7 +4,7 @@
 #define OPCODE_TRIANGLE_MATERIAL
 
 #include "../../capi-tests/check.h"
-#include "Opcode.h"
+#include "OPC_WorldMesh.h"
 #include "floors.h"
 
 using namespace Opcode;
@@ -17,6 +17,16 @@ int main() {
     VertexPointersEx triangle;
     ConversionArea area;
     CHECK(floors.source.GetExTriangle(triangle, 300, area) && triangle.Index[2] == 902 && triangle.vp.MatIdx == 1300);
+
+    // A world mesh's copy has 32-bit indices all the same.
+    WorldMesh world;
+    CHECK(world.Build(floors.create));
+    MeshInterface copied = *world.GetMeshInterface();
+    CHECK(copied.IsValid() && !copied.GetTris() && copied.CheckTopology() == 0);
+    CHECK(copied.GetExTriangle(triangle, 300, area) && triangle.Index[2] == 902 && triangle.vp.MatIdx == 0);
+    CHECK(*triangle.vp.Vertex[2] == floors.verts[902]);
+    CHECK(copied.SetPointers(floors.tris.data(), floors.verts.data()) && copied.GetTris() == floors.tris.data());
+    CHECK(copied.GetExTriangle(triangle, 300, area) && triangle.Index[2] == 902 && triangle.vp.MatIdx == 1300);
 
     floors.create.mKeepOriginal = true;
     Model model;

@@ -82,20 +82,21 @@ void CheckHeldUp(const ContactCollider& collider, udword count) {
 void TestContacts(const WorldMesh& table) {
     ContactCollider collider;
     collider.SetReduction(true);
-    Matrix4x4 raised;
-    raised.Identity();
-    raised.SetTrans(0.05f, 0.0f, 0.49f);
-    CHECK(collider.Collide(Sphere(Point(0, 0, 0), 0.5f), table, &raised));
+    Matrix4x4 lowered;
+    lowered.Identity();
+    lowered.SetTrans(-0.05f, 0.0f, -0.49f);
+    CHECK(collider.Collide(Sphere(Point(0, 0, 0), 0.5f), table, &lowered));
     CheckHeldUp(collider, 1);
-    CHECK(collider.Collide(LSS(Segment(Point(-1, 0, 0), Point(1, 0, 0)), 0.5f), table, &raised));
+    CHECK(collider.Collide(LSS(Segment(Point(-1, 0, 0), Point(1, 0, 0)), 0.5f), table, &lowered));
     CheckHeldUp(collider, 2);
     Matrix3x3 upright;
     upright.Identity();
-    CHECK(collider.Collide(OBB(Point(0, 0, 0), Point(0.5f, 0.5f, 0.5f), upright), table, &raised));
+    CHECK(collider.Collide(OBB(Point(0, 0, 0), Point(0.5f, 0.5f, 0.5f), upright), table, &lowered));
     CheckHeldUp(collider, 4);
 
     WorldMesh prop;
     CHECK(prop.Build(Pyramid().create));
+    Matrix4x4 raised = lowered;
     raised.SetTrans(0.05f, 0.0f, -0.01f);
     CHECK(collider.Collide(prop, table, &raised));
     CheckHeldUp(collider, 4);
@@ -106,6 +107,46 @@ void TestContacts(const WorldMesh& table) {
     CHECK(pairs.Collide(cache, &raised) && collider.Collide(pairs, cache, &raised));
     CheckHeldUp(collider, 4);
     CHECK(!collider.Collide(prop, Model()) && collider.GetNbContacts() == 0 && !collider.GetContactStatus());
+}
+
+/// A floor with a seam along the x axis, in which lie triangles with no area, and a sliver of this width.
+void TestSlivers(float width) {
+    Pyramid floor;
+    floor.vertices = {{-2, 0, 0}, {2, 0, 0}, {0, -2, 0}, {0, 2, 0}, {0.0f, width, 0.0f}};
+    floor.triangles = {{0, 2, 1}, {0, 1, 4}, {0, 4, 3}, {4, 1, 3}, {0, 0, 1}, {4, 4, 4}};
+    if (width == 0) floor.triangles[2] = floor.triangles[3] = IndexedTriangle(0, 1, 4), floor.triangles[5] = {0, 1, 3};
+    floor.mesh.SetPointers(floor.triangles.data(), floor.vertices.data());
+    WorldMesh world;
+    CHECK(world.Build(floor.create));
+    ContactCollider collider;
+    for (const float y : {-0.08f, 0.08f}) {
+        const Point center(0.3f, y, 0.49f), half(0.4f, 0.0f, 0.0f);
+        const Shape shapes[] = {Sphere(center, 0.5f), LSS(Segment(center - half, center + half), 0.5f)};
+        for (const Shape& shape : shapes) {
+            CHECK(collider.Collide(shape, world));
+            float deepest = 0;
+            for (udword index = 0; index < collider.GetNbContacts(); index++) {
+                CHECK(close_to(collider.GetContacts()[index].mNormal.z, 1));
+                deepest = TMax(deepest, collider.GetContacts()[index].mDepth);
+            }
+            CHECK(close_to(deepest, 0.01));
+        }
+    }
+}
+
+/// The piles touch in 400 million pairs.
+void TestPiles() {
+    Pyramid pile;
+    pile.triangles.assign(20000, pile.triangles[0]);
+    pile.mesh.SetNbTriangles(20000);
+    pile.mesh.SetPointers(pile.triangles.data(), pile.vertices.data());
+    HybridModel model;
+    ContactCollider collider;
+    collider.SetMaxResults(10);
+    CHECK(model.Build(pile.create) && collider.Collide(model, model));
+    CHECK(collider.Truncated() && collider.GetNbContacts() == 10);
+    collider.SetReduction(true);
+    CHECK(collider.Collide(model, model) && collider.Truncated() && collider.GetNbContacts() == 3);
 }
 
 void TestFiltersAndWalks(const WorldMesh& table) {
@@ -127,6 +168,9 @@ int main() {
     TestOwnership();
     const WorldMesh table = MakeTable();
     TestContacts(table);
+    TestSlivers(0);
+    TestSlivers(1e-6f);
+    TestPiles();
     TestFiltersAndWalks(table);
     return report();
 }

@@ -15,6 +15,10 @@ use crate::error::{Flow, Stop};
 use crate::{Body, List, Report, Result, Shape, TreeCollider};
 use skin::Skin;
 
+/// A cap on contacts allows at least this many pairs of triangles. Ordinary meshes stay below it, and so keep their
+/// deepest contacts, while two piles of triangles do not fill the memory with pairs.
+const MIN_PAIR_CAP: usize = 1 << 16;
+
 /// A place where a shape, or another mesh, presses into a mesh. It is in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
@@ -95,6 +99,8 @@ impl ContactCollider {
 
     /// Replaces the contents of `contacts` with those where `other` presses into `body`, and of `pairs` with the
     /// triangles that touch.
+    ///
+    /// With a cap, the search stops at 65,536 pairs, or at the cap if that is more, and the report is truncated.
     pub fn collide_meshes(
         &self,
         other: &Body,
@@ -103,9 +109,9 @@ impl ContactCollider {
         contacts: &mut List<Contact>,
     ) -> Result<Report> {
         contacts.clear();
-        let Report { box_tests, triangle_tests, .. } = TreeCollider::new().collide(other, body, pairs)?;
+        let search = TreeCollider::new().max_results(self.max_results.max(MIN_PAIR_CAP)).collide(other, body, pairs)?;
         let report = self.collide_pairs(other, body, pairs, contacts).inspect_err(|_| pairs.clear())?;
-        Ok(Report { box_tests, triangle_tests, ..report })
+        Ok(Report { results: report.results, truncated: search.truncated || report.truncated, ..search })
     }
 
     /// The same, from the pairs that a [`TreeCollider`] returned for `other` and `body`, in that order.
