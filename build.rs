@@ -10,11 +10,6 @@ const ABI_VERSION: u32 = 1;
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     name_shared_library();
-    println!("cargo::rustc-check-cfg=cfg(one_level)\ncargo::rerun-if-env-changed=OPCODE_ONE_LEVEL");
-    if env::var("OPCODE_ONE_LEVEL").as_deref() == Ok("1") && env::var("CARGO_CFG_TARGET_ARCH").unwrap() == "x86_64" {
-        println!("cargo::rustc-cfg=one_level");
-        println!("cargo::warning=only AVX-512 kernels, to compile faster; OPCODE_ONE_LEVEL=0 builds every level");
-    }
     #[cfg(feature = "capi")]
     generate_header();
 }

@@ -144,7 +144,6 @@ impl Token {
 }
 
 /// `dispatch!(simd => kernel(simd, ..))` compiles the expression for each level, and runs the current one's.
-#[cfg(not(one_level))]
 macro_rules! dispatch {
     ($simd:ident => $kernel:expr) => {
         match $crate::simd::Token::current() {
@@ -155,30 +154,6 @@ macro_rules! dispatch {
             $crate::simd::Token::Baseline($simd) => $crate::simd::outlined!($simd, $kernel),
         }
     };
-}
-/// With `OPCODE_ONE_LEVEL=1` at build time, every level runs the AVX-512 kernels, which compiles three times faster.
-#[cfg(one_level)]
-macro_rules! dispatch {
-    ($simd:ident => $kernel:expr) => {{
-        let $simd = $crate::simd::Token::current().only();
-        $crate::simd::outlined!($simd, $kernel)
-    }};
-}
-#[cfg(one_level)]
-impl Token {
-    #[inline(always)]
-    pub fn only(self) -> fearless_simd::Avx512 {
-        match self {
-            Self::Avx512(simd) => simd,
-            Self::Avx2(simd) => Self::detect(&simd),
-            Self::Baseline(simd) => Self::detect(&simd),
-        }
-    }
-
-    #[cold]
-    fn detect(_: &dyn fmt::Debug) -> fearless_simd::Avx512 {
-        fearless_simd::Level::new().as_avx512().expect("this needs a build with OPCODE_ONE_LEVEL=0")
-    }
 }
 pub(crate) use dispatch;
 
