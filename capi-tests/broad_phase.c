@@ -56,7 +56,7 @@ static void pruning(void) {
     CHECK_REFUSED(opc_box_pruning(&both, NULL, 9, &pairs, NULL), OPC_ERROR_INVALID, "both");
     CHECK_REFUSED(opc_box_pruning(&missing, NULL, 9, &pairs, NULL), OPC_ERROR_NULL, "array of boxes");
     CHECK_REFUSED(opc_box_pruning(&vast, NULL, 9, &pairs, NULL), OPC_ERROR_LIMIT, "100000000");
-    CHECK_REFUSED(opc_box_pruning(&whole_row, NULL, 9, NULL, NULL), OPC_ERROR_NULL, "pair list");
+    CHECK_REFUSED(opc_box_pruning(&whole_row, NULL, 9, NULL, NULL), OPC_ERROR_NULL, "list of pairs");
     CHECK(opc_box_pruning(&none, NULL, 9, &pairs, NULL) == OPC_OK && is_chain(&pairs));
     opc_pair_list_free(&pairs);
 }
@@ -93,7 +93,7 @@ static void queries(opc_dynamic_tree* tree) {
     CHECK(opc_dynamic_tree_overlap_planes(tree, &plane, 1, all, add_up, &sums[3]) == OPC_OK && sums[3] == 1 + 2 + 3);
     CHECK(opc_dynamic_tree_cast_ray(tree, &ray, INFINITY, 1, keep_nearest, &nearest) == OPC_OK && nearest == COUNT - 2);
     CHECK(opc_dynamic_tree_sweep_box(tree, &above, &down, 4, odd, keep_nearest, &nearest) == OPC_OK && nearest == 41);
-    CHECK(opc_dynamic_tree_nearest(tree, &above, 9, 1, keep_nearest, &nearest) == OPC_OK && nearest == 40);
+    CHECK(opc_dynamic_tree_find_nearest(tree, &above, 9, 1, keep_nearest, &nearest) == OPC_OK && nearest == 40);
     CHECK(opc_dynamic_tree_overlap_box(tree, &box, all, try_to_remove, tree) == OPC_OK);
 
     CHECK_REFUSED(opc_dynamic_tree_overlap_box(tree, &box, all, NULL, NULL), OPC_ERROR_NULL, "callback");
@@ -140,7 +140,9 @@ static void dynamic_tree(void) {
     opc_dynamic_tree_settings settings;
     opc_dynamic_tree_settings_init(&settings);
     settings.margin = -1;
-    CHECK_REFUSED(opc_dynamic_tree_create(&settings, &tree), OPC_ERROR_INVALID, "margin");
+    opc_dynamic_tree* refused = tree;
+    CHECK_REFUSED(opc_dynamic_tree_create(&settings, &refused), OPC_ERROR_INVALID, "margin");
+    CHECK(refused == NULL);
     free_changes(&changes);
     opc_dynamic_tree_destroy(tree);
     opc_dynamic_tree_destroy(NULL);

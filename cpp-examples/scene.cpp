@@ -69,10 +69,11 @@ int main() {
     SceneCollider collider;
     SceneCollider::TrianglePairs triangles;
     SceneCollider::PairContacts contacts;
-    for (const opc_touch& touch : touches) {
-        if (!collider.FindContacts(touch.first.handle, touch.second.handle, scene, triangles, contacts)) return fail();
+    for (const InstanceTouch& touch : touches) {
+        if (!collider.FindContacts(touch.mFirst.mHandle, touch.mSecond.mHandle, scene, triangles, contacts))
+            return fail();
         if (triangles.empty()) return 1;
-        const unsigned first = unsigned(touch.first.user_data), second = unsigned(touch.second.user_data);
+        const unsigned first = unsigned(touch.mFirst.mUserData), second = unsigned(touch.mSecond.mUserData);
         if (first < 30)
             std::printf("%s %u meets %s %u in %u pairs of triangles\n", names[first % 3], first, names[second % 3],
                         second, unsigned(triangles.size()));

@@ -24,19 +24,19 @@ public:
 
     /// Finds every primitive of each leaf whose box it touches.
     bool Collide(AABBCache& cache, const CollisionAABB& box, const AABBTree* tree) {
-        return RunOnTree(cache, Detail::ViewAs<opc_aabb>(&box), tree, opc_source_tree_collide_aabb);
+        return RunOnTree(cache, OpcImpl::ViewAs<opc_aabb>(&box), tree, opc_source_tree_collide_aabb);
     }
 
 #ifdef OPCODE_API_1_2
-    bool Collide(AABBCache& cache, const CollisionAABB& box, Detail::ModelOrTree model) {
+    bool Collide(AABBCache& cache, const CollisionAABB& box, OpcImpl::ModelOrTree model) {
         return Search(cache, box, Aim(cache, model));
     }
 #endif
 
 protected:
-    bool Search(AABBCache& cache, const CollisionAABB& box, Detail::Target target) {
+    bool Search(AABBCache& cache, const CollisionAABB& box, OpcImpl::Target target) {
         cache.mState.fat_coeff = cache.FatCoeff;
-        const opc_aabb* shape = Detail::ViewAs<opc_aabb>(&box);
+        const opc_aabb* shape = OpcImpl::ViewAs<opc_aabb>(&box);
         const bool ran =
             Run(cache, target, [=](opc_collider* collider, opc_volume_cache* list, const opc_model* model) {
                 return opc_aabb_collide(collider, list, shape, model, nullptr);

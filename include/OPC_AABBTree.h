@@ -35,7 +35,7 @@ protected:
 /// Is shown a node, with the root at depth 1, and returns whether to visit its children.
 typedef bool (*WalkingCallback)(const AABBTreeNode* current, udword depth, void* user_data);
 
-namespace Detail {
+namespace OpcImpl {
 
 /// A builder as the library sees it, for the length of one call.
 class BuilderReading {
@@ -101,14 +101,14 @@ private:
     bool mHasNoBox;
 };
 
-}  // namespace Detail
+}  // namespace OpcImpl
 
 /// A tree that is also its own root node. It is at most 75 levels deep, whatever the input.
 class AABBTree : public AABBTreeNode {
 public:
     AABBTree() : mNative(), mOwned(), mNbNodes() {}
     AABBTree(const AABBTree& other) : AABBTree() {
-        if (other.mNative) Detail::Succeeded(opc_source_tree_clone(other.mNative, &mOwned));
+        if (other.mNative) OpcImpl::Succeeded(opc_source_tree_clone(other.mNative, &mOwned));
         Show(mOwned);
     }
     AABBTree(AABBTree&& other) noexcept : AABBTree() { Swap(other); }
@@ -117,8 +117,8 @@ public:
 
     /// Returns false if it cannot, which opc_last_error() explains. The tree is then as it was.
     bool Build(AABBTreeBuilder* builder) {
-        if (!builder) return Detail::Refuse("the builder is null");
-        Detail::BuilderReading reading(*builder);
+        if (!builder) return OpcImpl::Refuse("the builder is null");
+        OpcImpl::BuilderReading reading(*builder);
         AABBTree built;
         if (!reading.Finish(opc_source_tree_build(reading.Get(), &built.mOwned))) return false;
         builder->SetNbInvalidSplits(built.Show(built.mOwned).forced_splits);
@@ -163,13 +163,13 @@ private:
         const opc_source_info info = Describe(tree);
         mNative = tree;
         mNbNodes = info.node_count;
-        if (tree) static_cast<AABBTreeNode&>(*this) = *Detail::ViewAs<AABBTreeNode>(info.nodes);
+        if (tree) static_cast<AABBTreeNode&>(*this) = *OpcImpl::ViewAs<AABBTreeNode>(info.nodes);
         return info;
     }
 
     bool Fit(AABBTreeBuilder* builder, bool from_leaves) {
-        if (!builder) return Detail::Refuse("the builder is null");
-        Detail::BuilderReading reading(*builder);
+        if (!builder) return OpcImpl::Refuse("the builder is null");
+        OpcImpl::BuilderReading reading(*builder);
         // OPCODE does not ask for the count again, so a new builder may have none.
         if (!builder->mNbPrimitives) reading.Get()->primitive_count = mNbPrimitives;
         const opc_status status =

@@ -61,12 +61,12 @@ public:
     /// Fits the model, and its classic and source trees, to the mesh's present vertices.
     virtual bool Refit() {
         if (!mNative && mTree) return mTree->Refit(mIMesh);
-        Detail::ExceptionCarrier carrier;
-        const opc_status status = Detail::RefitModel(mNative, mIMesh, carrier);
+        OpcImpl::ExceptionCarrier carrier;
+        const opc_status status = OpcImpl::RefitModel(mNative, mIMesh, carrier);
         if (mTree) mTree->Refresh();
         if (mSource) mSource->Show(mSource->Native());
         carrier.Rethrow();
-        return Detail::Succeeded(status);
+        return OpcImpl::Succeeded(status);
     }
 
     /// The classic tree, of the class that HasLeafNodes and IsQuantized imply. Null with HasSingleNode, or on failure.
@@ -97,21 +97,21 @@ public:
     /// Stands in for Build, from what a model of the same class saved. If that is refused, the model is as it was.
     ///
     /// The mesh must have the corners that it had then. It may be null for a WorldMesh that owns a copy.
-    bool Load(const void* bytes, size_t size, const MeshInterface* imesh);
-    bool LoadFile(const char* path, const MeshInterface* imesh);
+    bool Load(const void* bytes, size_t size, const MeshInterface* imesh = nullptr);
+    bool LoadFile(const char* path, const MeshInterface* imesh = nullptr);
 
     /// The model for the C interface, or null. It knows the arrays of the last Build or Refit, but never a callback.
     const opc_model* Native() const { return mNative || !mTree ? mNative : mTree->mNative; }
 
     /// What a query on this model reads.
-    Detail::Target AsTarget() const { return Detail::Target{Native(), nullptr, mIsPacked}.Reading(mIMesh); }
+    OpcImpl::Target AsTarget() const { return OpcImpl::Target{Native(), nullptr, mIsPacked}.Reading(mIMesh); }
 
 protected:
     BaseModel& operator=(const BaseModel& other) {
         if (this == &other) return *this;
         ReleaseBase();
         mIMesh = other.mIMesh;
-        if (other.Native() && Detail::Succeeded(opc_model_clone(other.Native(), &mNative)))
+        if (other.Native() && OpcImpl::Succeeded(opc_model_clone(other.Native(), &mNative)))
             ShowTrees(other.mModelCode, other.mTree && other.mTree->mIsHybrid, other.mIsPacked);
         return *this;
     }
@@ -150,21 +150,21 @@ protected:
     /// Builds from create.mIMesh, with that many triangles in a leaf of the classic tree.
     bool BuildFromInterface(const OPCODECREATE& create, udword leaf_limit, const opc_world_options* world = nullptr) {
         const MeshInterface* mesh = create.mIMesh;
-        if (!mesh) return Detail::Refuse("the mesh interface is null");
-        if (!mesh->IsValid()) return Detail::Refuse("the mesh has no triangles, no vertex count or no arrays");
-        Detail::ExceptionCarrier carrier;
-        const Detail::MeshReading reading(mesh, carrier);
+        if (!mesh) return OpcImpl::Refuse("the mesh interface is null");
+        if (!mesh->IsValid()) return OpcImpl::Refuse("the mesh has no triangles, no vertex count or no arrays");
+        OpcImpl::ExceptionCarrier carrier;
+        const OpcImpl::MeshReading reading(mesh, carrier);
         mIMesh = mesh;
         return BuildNative(create, *reading.Get(), leaf_limit, carrier, world);
     }
 
     /// Rethrows what the carrier caught from the mesh's callback.
     bool BuildNative(const OPCODECREATE& create, const opc_mesh& mesh, udword leaf_limit,
-                     Detail::ExceptionCarrier& carrier, const opc_world_options* world = nullptr) {
+                     OpcImpl::ExceptionCarrier& carrier, const opc_world_options* world = nullptr) {
         ReleaseBase();
         opc_create settings;
         opc_create_init(&settings, &mesh);
-        settings.rules = Detail::NativeRules(create.mSettings.mRules);
+        settings.rules = OpcImpl::NativeRules(create.mSettings.mRules);
         settings.no_leaf = create.mNoLeaf;
         settings.quantized = create.mQuantized;
         settings.keep_original = create.mKeepOriginal;
@@ -183,7 +183,7 @@ protected:
         progress.carrier.Rethrow();
         const bool is_single = mesh.triangle_count <= leaf_limit;
         const udword code = is_single ? udword(OPC_SINGLE_NODE) : LayoutCode(create.mNoLeaf, create.mQuantized);
-        return Detail::Succeeded(status) && ShowTrees(code, leaf_limit > 1, create.mPacked);
+        return OpcImpl::Succeeded(status) && ShowTrees(code, leaf_limit > 1, create.mPacked);
     }
 
     /// The classic tree as the C interface describes it, or null.
@@ -204,7 +204,7 @@ protected:
 private:
     struct Progress {
         const OPCODECREATE& create;
-        Detail::ExceptionCarrier carrier;
+        OpcImpl::ExceptionCarrier carrier;
 
         static bool Tell(float done, void* self) noexcept {
             Progress& progress = *static_cast<Progress*>(self);
@@ -232,7 +232,7 @@ private:
         if ((source && !mSource) || (!HasSingleNode() && !CreateTree(!HasLeafNodes(), IsQuantized() != 0))) {
             ReleaseBase();
             opc_set_last_error("out of memory");
-            return Detail::Succeeded(OPC_ERROR_OUT_OF_MEMORY);
+            return OpcImpl::Succeeded(OPC_ERROR_OUT_OF_MEMORY);
         }
         if (mSource) mSource->Show(source);
         if (mTree) {

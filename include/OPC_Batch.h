@@ -19,10 +19,7 @@ public:
     operator const opc_threads*() const { return mThreads.Get(); }
 
 private:
-    struct Destroyer {
-        void operator()(opc_threads* threads) const { opc_threads_destroy(threads); }
-    };
-    Detail::Owned<opc_threads, Destroyer> mThreads;
+    OpcImpl::Owned<opc_threads, opc_threads_destroy> mThreads;
 };
 
 /// A RayCollider that also casts many rays in one call. A batch uses no destination, callback or cache.
@@ -33,21 +30,21 @@ public:
     /// The threads that batches run on, or null. A mesh with a callback is read on the caller's thread alone.
     void SetThreads(const opc_threads* threads) { mThreads = threads; }
 
-    /// Writes one hit for each ray: any with first contact, and otherwise the nearest. A miss has INVALID_ID as its face.
+    /// Writes one hit for each ray: any with first contact, and otherwise the nearest. A miss's face is INVALID_ID.
     bool CastBatch(const Ray* rays, size_t count, const BaseModel& model, CollisionFace* hits,
                    const Matrix4x4* world = nullptr) {
         return RunBatch(model, [&](const opc_model* native) {
-            return opc_ray_cast_batch(&mNative.ray, Detail::AsC(rays), count, native, Detail::AsC(world), mThreads,
+            return opc_ray_cast_batch(&mNative.ray, OpcImpl::AsC(rays), count, native, OpcImpl::AsC(world), mThreads,
                                       reinterpret_cast<opc_hit*>(hits));
         });
     }
 
-    /// Lists the hits that the settings ask for. Those of ray i are from ends[i - 1], or 0 for the first, up to ends[i].
+    /// Lists the hits that the settings ask for. Ray i has those from ends[i - 1], or 0 for the first, up to ends[i].
     bool CollideBatch(const Ray* rays, size_t count, const BaseModel& model, CollisionFaces& hits, size_t* ends,
                       const Matrix4x4* world = nullptr) {
         return RunBatch(model, [&](const opc_model* native) {
-            return opc_ray_collide_batch(&mNative.ray, Detail::AsC(rays), count, native, Detail::AsC(world), mThreads,
-                                         Detail::LentList<opc_hit_list>(hits).Get(), ends);
+            return opc_ray_collide_batch(&mNative.ray, OpcImpl::AsC(rays), count, native, OpcImpl::AsC(world), mThreads,
+                                         OpcImpl::LentList<opc_hit_list>(hits).Get(), ends);
         });
     }
 
@@ -73,7 +70,7 @@ public:
     bool CollideBatch(const Volume* volumes, size_t count, const BaseModel& model, Container& touched, size_t* ends,
                       const Matrix4x4* world = nullptr) {
         return RunOn(model, [&](const opc_model* native) {
-            return FunctionFor(volumes)(&mNative.base, AsC(volumes), count, native, Detail::AsC(world), mThreads,
+            return FunctionFor(volumes)(&mNative.base, AsC(volumes), count, native, OpcImpl::AsC(world), mThreads,
                                         &touched.Native(), ends);
         });
     }
@@ -86,10 +83,10 @@ private:
     static decltype(&opc_obb_collide_batch) FunctionFor(const OBB*) { return opc_obb_collide_batch; }
     static decltype(&opc_capsule_collide_batch) FunctionFor(const LSS*) { return opc_capsule_collide_batch; }
 
-    template <class Volume> static auto AsC(const Volume* volumes) -> decltype(Detail::AsC(volumes)) {
-        return Detail::AsC(volumes);
+    template <class Volume> static auto AsC(const Volume* volumes) -> decltype(OpcImpl::AsC(volumes)) {
+        return OpcImpl::AsC(volumes);
     }
-    static const opc_aabb* AsC(const CollisionAABB* boxes) { return Detail::ViewAs<opc_aabb>(boxes); }
+    static const opc_aabb* AsC(const CollisionAABB* boxes) { return OpcImpl::ViewAs<opc_aabb>(boxes); }
 
     const opc_threads* mThreads = nullptr;
 };

@@ -7,7 +7,7 @@
 
 namespace Opcode {
 
-namespace Detail {
+namespace OpcImpl {
 
 /// A node that is a leaf, or has two children side by side.
 template <class Node, class Box> class NodeWithLeaves {
@@ -62,9 +62,9 @@ template <class Node, class Box> const Node* ChildOf(const NodeWithoutLeaves<Nod
     return (positive ? node.HasPosLeaf() : node.HasNegLeaf()) ? nullptr : positive ? node.GetPos() : node.GetNeg();
 }
 
-}  // namespace Detail
+}  // namespace OpcImpl
 
-class AABBCollisionNode : public Detail::NodeWithLeaves<AABBCollisionNode, CollisionAABB> {
+class AABBCollisionNode : public OpcImpl::NodeWithLeaves<AABBCollisionNode, CollisionAABB> {
 public:
     /// The product of the half sizes.
     float GetVolume() const { return mAABB.mExtents.Volume(); }
@@ -79,15 +79,15 @@ public:
     }
 };
 
-class AABBQuantizedNode : public Detail::NodeWithLeaves<AABBQuantizedNode, QuantizedAABB> {
+class AABBQuantizedNode : public OpcImpl::NodeWithLeaves<AABBQuantizedNode, QuantizedAABB> {
 public:
     /// The greatest half size, in steps.
     uword GetSize() const { return TMax(mAABB.mExtents[0], TMax(mAABB.mExtents[1], mAABB.mExtents[2])); }
 };
 
-class AABBNoLeafNode : public Detail::NodeWithoutLeaves<AABBNoLeafNode, CollisionAABB> {};
+class AABBNoLeafNode : public OpcImpl::NodeWithoutLeaves<AABBNoLeafNode, CollisionAABB> {};
 
-class AABBQuantizedNoLeafNode : public Detail::NodeWithoutLeaves<AABBQuantizedNoLeafNode, QuantizedAABB> {};
+class AABBQuantizedNoLeafNode : public OpcImpl::NodeWithoutLeaves<AABBQuantizedNoLeafNode, QuantizedAABB> {};
 
 static_assert(sizeof(AABBCollisionNode) == sizeof(opc_plain_node) &&
                   sizeof(AABBNoLeafNode) == sizeof(opc_no_leaf_node) &&

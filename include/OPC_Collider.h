@@ -82,10 +82,10 @@ protected:
     /// For a subclass that calls the library itself: calls `query(model)` with `mesh` pointing at the model's present
     /// triangles. Without any, the model is null, and the library refuses it.
     template <class Query>
-    static opc_status WithModel(const BaseModel* model, const opc_mesh*& mesh, Detail::ExceptionCarrier& carrier,
+    static opc_status WithModel(const BaseModel* model, const opc_mesh*& mesh, OpcImpl::ExceptionCarrier& carrier,
                                 Query query) {
-        const Detail::Target target = model ? model->AsTarget() : Detail::Target();
-        const Detail::MeshReading reading(target.mesh, carrier);
+        const OpcImpl::Target target = model ? model->AsTarget() : OpcImpl::Target();
+        const OpcImpl::MeshReading reading(target.mesh, carrier);
         mesh = reading.Get();
         const opc_status status = query(target.native);
         mesh = nullptr;
@@ -94,10 +94,22 @@ protected:
 
     /// The same for a query of one model: returns whether it ran, and throws what a callback threw.
     template <class Query> bool RunOn(const BaseModel& model, Query query) {
-        Detail::ExceptionCarrier carrier;
+        OpcImpl::ExceptionCarrier carrier;
         const opc_status status = WithModel(&model, mNative.base.mesh, carrier, query);
         carrier.Rethrow();
-        return Detail::Succeeded(status);
+        return OpcImpl::Succeeded(status);
+    }
+
+    /// The same for `query(model0, model1)`, with `mesh0` and `mesh1` pointing at their triangles.
+    template <class Query>
+    static bool RunOnPair(const BaseModel* model0, const opc_mesh*& mesh0, const BaseModel* model1,
+                          const opc_mesh*& mesh1, Query query) {
+        OpcImpl::ExceptionCarrier carrier;
+        const opc_status status = WithModel(model0, mesh0, carrier, [&](const opc_model* first) {
+            return WithModel(model1, mesh1, carrier, [&](const opc_model* second) { return query(first, second); });
+        });
+        carrier.Rethrow();
+        return OpcImpl::Succeeded(status);
     }
 
     /// Each begins with `base`.
@@ -106,6 +118,7 @@ protected:
         opc_ray_collider ray;
         opc_tree_collider tree;
         opc_sweep_collider sweep;
+        opc_contact_collider contact;
         opc_distance_collider distance;
         opc_scene_collider scene;
     };
@@ -115,14 +128,14 @@ protected:
     template <class Query> OPCODE_NOINLINE bool RunWithCallbacks(Query query) {
         Collider::InitQuery();
         NativeCollider copy = mNative;
-        Detail::ExceptionCarrier carrier;
+        OpcImpl::ExceptionCarrier carrier;
         const opc_status status = query(copy, carrier);
         mNative.base.flags = (mNative.base.flags & ~ResultFlags()) | (copy.base.flags & ResultFlags());
         mNative.base.results = copy.base.results;
         mNative.base.box_tests = copy.base.box_tests;
         mNative.base.triangle_tests = copy.base.triangle_tests;
         carrier.Rethrow();
-        return Detail::Succeeded(status);
+        return OpcImpl::Succeeded(status);
     }
 
     union {

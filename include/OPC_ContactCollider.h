@@ -17,6 +17,9 @@ struct MeshContact {
     ubyte mMaterial;
     ubyte mOtherMaterial;
 };
+static_assert(sizeof(MeshContact) == sizeof(opc_contact) &&
+                  offsetof(MeshContact, mOtherMaterial) == offsetof(opc_contact, other_material),
+              "the layouts must match");
 
 /// Finds contacts with a model. A WorldMesh gives none that belongs to an inner edge or vertex.
 ///
@@ -24,28 +27,28 @@ struct MeshContact {
 /// cap if that is more. First contact and temporal coherence are ignored.
 class ContactCollider : public Collider {
 public:
-    ContactCollider() : mCulling(false), mReduce(false) {}
+    ContactCollider() { opc_contact_collider_init(&mNative.contact); }
 
     /// Whether a triangle is ignored when the shape's centre is behind it. Meshes always push along their fronts.
-    void SetCulling(bool flag) { mCulling = flag; }
+    void SetCulling(bool flag) { mNative.contact.culling = flag; }
 
     /// Whether to keep only four of the contacts that have about the same normal: the deepest, and the widest apart.
-    void SetReduction(bool flag) { mReduce = flag; }
+    void SetReduction(bool flag) { mNative.contact.reduce = flag; }
 
     /// Those of a shape in world space. `world` places the model.
     bool Collide(const Shape& shape, const BaseModel& model, const Matrix4x4* world = nullptr) {
-        return Run(nullptr, &model, [&](Call& call) {
-            return opc_shape_contacts(&call.collider, &shape, call.model, Detail::AsC(world), call.contacts);
+        return RunOn(model, [&](const opc_model* native) {
+            return opc_shape_contacts(&mNative.contact, &shape, native, OpcImpl::AsC(world),
+                                      LentContacts(mContacts).Get());
         });
     }
 
     /// Where `other` presses into `model`.
     bool Collide(const BaseModel& other, const BaseModel& model, const Matrix4x4* worldo = nullptr,
                  const Matrix4x4* worldm = nullptr) {
-        return Run(&other, &model, [&](Call& call) {
-            Detail::LentList<opc_pair_list> pairs(mPairs);
-            return opc_mesh_contacts(&call.collider, call.other, call.model, Detail::AsC(worldo), Detail::AsC(worldm),
-                                     pairs.Get(), call.contacts);
+        return RunOnMeshes(&other, &model, [&](const opc_model* first, const opc_model* second) {
+            return opc_mesh_contacts(&mNative.contact, first, second, OpcImpl::AsC(worldo), OpcImpl::AsC(worldm),
+                                     OpcImpl::LentList<opc_pair_list>(mPairs).Get(), LentContacts(mContacts).Get());
         });
     }
 
@@ -53,9 +56,10 @@ public:
     /// other.
     bool Collide(const AABBTreeCollider& found, const BVTCache& cache, const Matrix4x4* world0 = nullptr,
                  const Matrix4x4* world1 = nullptr) {
-        return Run(cache.Model0, cache.Model1, [&](Call& call) {
-            return opc_pair_contacts(&call.collider, call.other, call.model, Detail::AsC(world0), Detail::AsC(world1),
-                                     Detail::ViewAs<opc_pair>(found.GetPairs()), found.GetNbPairs(), call.contacts);
+        return RunOnMeshes(cache.Model0, cache.Model1, [&](const opc_model* first, const opc_model* second) {
+            return opc_pair_contacts(&mNative.contact, first, second, OpcImpl::AsC(world0), OpcImpl::AsC(world1),
+                                     OpcImpl::ViewAs<opc_pair>(found.GetPairs()), found.GetNbPairs(),
+                                     LentContacts(mContacts).Get());
         });
     }
 
@@ -66,42 +70,14 @@ public:
     const char* ValidateSettings() override { return nullptr; }
 
 private:
-    static_assert(sizeof(MeshContact) == sizeof(opc_contact) &&
-                      offsetof(MeshContact, mOtherMaterial) == offsetof(opc_contact, other_material),
-                  "the layouts must match");
+    typedef OpcImpl::LentList<opc_contact_list> LentContacts;
 
-    struct Call {
-        opc_contact_collider collider;
-        const opc_model* other;
-        const opc_model* model;
-        opc_contact_list* contacts;
-    };
-
-    template <class Query> bool Run(const BaseModel* other, const BaseModel* model, Query query) {
-        Call call;
-        opc_contact_collider_init(&call.collider);
-        call.collider.base = mNative.base;
-        call.collider.culling = mCulling;
-        call.collider.reduce = mReduce;
-        Detail::ExceptionCarrier carrier;
-        const opc_status status = WithModel(other, call.collider.other_mesh, carrier, [&](const opc_model* first) {
-            return WithModel(model, call.collider.base.mesh, carrier, [&](const opc_model* second) {
-                Detail::LentList<opc_contact_list> contacts(mContacts);
-                call.other = first;
-                call.model = second;
-                call.contacts = contacts.Get();
-                return query(call);
-            });
-        });
-        mNative.base = call.collider.base;
-        carrier.Rethrow();
-        return Detail::Succeeded(status);
+    template <class Query> bool RunOnMeshes(const BaseModel* other, const BaseModel* model, Query query) {
+        return RunOnPair(other, mNative.contact.other_mesh, model, mNative.base.mesh, query);
     }
 
     Container mContacts;
     Container mPairs;
-    bool mCulling;
-    bool mReduce;
 };
 
 }  // namespace Opcode

@@ -11,7 +11,7 @@ namespace Opcode {
 struct NearestPoints {
     float mDistance;  ///< Zero if they touch. Both points are then the same: any one that they share.
     Point mPoints[2];
-    udword mTriangles[2];  ///< OPC_INVALID_ID for a shape.
+    udword mTriangles[2];  ///< INVALID_ID for a shape.
     ubyte mMaterials[2];
 };
 static_assert(sizeof(NearestPoints) == sizeof(opc_nearest) &&
@@ -28,22 +28,18 @@ public:
     /// From a shape in world space. `world` places the model.
     bool Collide(const Shape& shape, const BaseModel& model, const Matrix4x4* world = nullptr) {
         return RunOn(model, [&](const opc_model* native) {
-            return opc_shape_distance(&mNative.distance, &shape, native, Detail::AsC(world), Result());
+            return opc_shape_distance(&mNative.distance, &shape, native, OpcImpl::AsC(world), Result());
         });
     }
 
     /// Between two models, which the matrices place.
     bool Collide(const BaseModel& model0, const BaseModel& model1, const Matrix4x4* world0 = nullptr,
                  const Matrix4x4* world1 = nullptr) {
-        Detail::ExceptionCarrier carrier;
-        const opc_status status = WithModel(&model0, mNative.base.mesh, carrier, [&](const opc_model* first) {
-            return WithModel(&model1, mNative.distance.mesh1, carrier, [&](const opc_model* second) {
-                return opc_mesh_distance(&mNative.distance, first, second, Detail::AsC(world0), Detail::AsC(world1),
-                                         Result());
-            });
-        });
-        carrier.Rethrow();
-        return Detail::Succeeded(status);
+        const auto query = [&](const opc_model* first, const opc_model* second) {
+            return opc_mesh_distance(&mNative.distance, first, second, OpcImpl::AsC(world0), OpcImpl::AsC(world1),
+                                     Result());
+        };
+        return RunOnPair(&model0, mNative.base.mesh, &model1, mNative.distance.mesh1, query);
     }
 
     /// Ignores whatever is farther away than this. At first nothing is.
@@ -55,7 +51,7 @@ public:
     const char* ValidateSettings() override { return nullptr; }
 
 private:
-    opc_nearest* Result() { return reinterpret_cast<opc_nearest*>(&mNearest); }
+    opc_nearest* Result() { return OpcImpl::ViewAs<opc_nearest>(&mNearest); }
 
     NearestPoints mNearest;
 };

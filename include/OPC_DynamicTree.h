@@ -3,35 +3,14 @@
 #ifndef OPCODE_DYNAMIC_TREE_H
 #define OPCODE_DYNAMIC_TREE_H
 
-#include "Opcode.h"
+#include "OPC_Results.h"
 
 namespace Opcode {
 
-/// A list of pairs of a DynamicTree's objects. Reuse one, and listing pairs stops allocating.
-class ObjectPairs {
-public:
-    ObjectPairs() noexcept : mList(), mIsTruncated(false) {}
-    ObjectPairs(ObjectPairs&& other) noexcept : ObjectPairs() { *this = static_cast<ObjectPairs&&>(other); }
-    ObjectPairs& operator=(ObjectPairs&& other) noexcept {
-        TSwap(mList, other.mList);
-        TSwap(mIsTruncated, other.mIsTruncated);
-        return *this;
-    }
-    ~ObjectPairs() { opc_object_pair_list_free(&mList); }
-
-    size_t GetNbPairs() const { return mList.count; }
-    const opc_object_pair& operator[](size_t index) const { return mList.data[index]; }
-    const opc_object_pair* begin() const { return mList.data; }
-    const opc_object_pair* end() const { return mList.data + mList.count; }
-
-    /// Whether the call that filled it found more pairs than it was allowed to list.
-    bool IsTruncated() const { return mIsTruncated; }
-
-private:
-    friend class DynamicTree;
-
-    opc_object_pair_list mList;
-    bool mIsTruncated;
+/// Two objects whose boxes overlap or touch. The first has the lower index: the low 32 bits of its handle.
+struct ObjectPair {
+    TreeObject mFirst;
+    TreeObject mSecond;
 };
 
 /// Answers queries on many moving boxes, and tells which of them overlap.
@@ -44,8 +23,7 @@ class DynamicTree {
 public:
     /// Names an object, and is never 0. Once the object is removed the handle is stale for good, and is refused.
     typedef opc_handle Handle;
-    /// An object's `handle` and `user_data`.
-    typedef opc_object Object;
+    typedef PairListing<ObjectPair, opc_object_pair_list, opc_object_pair_list_free> ObjectPairs;
 
     /// `margin`, `relative_margin` and `exact_pairs`, with their defaults.
     struct Settings : opc_dynamic_tree_settings {
@@ -56,8 +34,8 @@ public:
     struct Bounds : opc_bounds {
         Bounds() : opc_bounds() {}
         Bounds(const opc_bounds& corners) : opc_bounds(corners) {}
-        Bounds(const AABB& box) : opc_bounds(Detail::Corners(box)) {}
-        Bounds(const Point& low, const Point& high) : opc_bounds{*Detail::AsC(&low), *Detail::AsC(&high)} {}
+        Bounds(const AABB& box) : opc_bounds(OpcImpl::Corners(box)) {}
+        Bounds(const Point& low, const Point& high) : opc_bounds{*OpcImpl::AsC(&low), *OpcImpl::AsC(&high)} {}
     };
 
     explicit DynamicTree(const Settings& settings = Settings()) { Init(settings); }
@@ -77,33 +55,34 @@ public:
 
     /// Adds all of the objects or none, and writes their handles in order. For many, this is faster than one by one.
     bool InsertMany(const opc_new_object* objects, size_t count, Handle* handles) {
-        return Detail::Succeeded(opc_dynamic_tree_insert(Native(), objects, count, handles));
+        return OpcImpl::Succeeded(opc_dynamic_tree_insert(Native(), objects, count, handles));
     }
 
     /// Removes an object. The next UpdatePairs reports its pairs as ended.
-    bool Remove(Handle handle) { return Detail::Succeeded(opc_dynamic_tree_remove(Native(), handle)); }
+    bool Remove(Handle handle) { return OpcImpl::Succeeded(opc_dynamic_tree_remove(Native(), handle)); }
 
     /// Gives an object a new true box. `displacement` is how far it is expected to go in the next few steps.
     bool Move(Handle handle, const Bounds& bounds, const Point& displacement = Point(0, 0, 0)) {
-        return Detail::Succeeded(opc_dynamic_tree_move(Native(), handle, &bounds, Detail::AsC(&displacement), nullptr));
+        return OpcImpl::Succeeded(
+            opc_dynamic_tree_move(Native(), handle, &bounds, OpcImpl::AsC(&displacement), nullptr));
     }
 
     bool SetUserData(Handle handle, uint64_t user_data) {
-        return Detail::Succeeded(opc_dynamic_tree_set_user_data(Native(), handle, user_data));
+        return OpcImpl::Succeeded(opc_dynamic_tree_set_user_data(Native(), handle, user_data));
     }
 
     bool SetCategories(Handle handle, uint64_t categories) {
-        return Detail::Succeeded(opc_dynamic_tree_set_categories(Native(), handle, categories));
+        return OpcImpl::Succeeded(opc_dynamic_tree_set_categories(Native(), handle, categories));
     }
 
     /// Arranges the tree afresh: all of it, or only the parts that changed since the last rebuild.
-    bool Rebuild(bool full = true) { return Detail::Succeeded(opc_dynamic_tree_rebuild(Native(), full)); }
+    bool Rebuild(bool full = true) { return OpcImpl::Succeeded(opc_dynamic_tree_rebuild(Native(), full)); }
 
     size_t GetNbObjects() const { return opc_dynamic_tree_count(Native()); }
 
     /// Reads an object's true box, fat box, user data and categories.
     bool GetInfo(Handle handle, opc_object_info& info) const {
-        return Detail::Succeeded(opc_dynamic_tree_get_object(Native(), handle, &info));
+        return OpcImpl::Succeeded(opc_dynamic_tree_get_object(Native(), handle, &info));
     }
 
     /// Measures the height, the area ratio and the memory, which reads all of the tree.
@@ -114,14 +93,14 @@ public:
     }
 
     /// Checks every invariant.
-    bool Validate() const { return Detail::Succeeded(opc_dynamic_tree_validate(Native())); }
+    bool Validate() const { return OpcImpl::Succeeded(opc_dynamic_tree_validate(Native())); }
 
     /// Replaces the contents of `pairs` with the pairs that overlap now, of which one object matches each mask.
     bool GetPairs(ObjectPairs& pairs, uint64_t mask0 = OPC_ALL_CATEGORIES, uint64_t mask1 = OPC_ALL_CATEGORIES,
                   size_t max_pairs = ~size_t(0)) const {
-        pairs.mIsTruncated = false;
-        return Detail::Succeeded(
-            opc_dynamic_tree_pairs(Native(), mask0, mask1, max_pairs, &pairs.mList, &pairs.mIsTruncated));
+        pairs.mTruncated = false;
+        return OpcImpl::Succeeded(
+            opc_dynamic_tree_pairs(Native(), mask0, mask1, max_pairs, pairs.Native(), &pairs.mTruncated));
     }
 
     /// Replaces the contents of two different lists with the pairs that began and ended since the last update.
@@ -129,18 +108,18 @@ public:
     /// With more than `max_pairs` in all, both are truncated and the update does not count: the next one reports its
     /// changes again.
     bool UpdatePairs(ObjectPairs& began, ObjectPairs& ended, size_t max_pairs = ~size_t(0)) {
-        if (&began == &ended) return false;
-        opc_pair_changes changes = {began.mList, ended.mList};
+        if (&began == &ended) return OpcImpl::Refuse("the two lists of pairs are the same one");
+        opc_pair_changes changes = {*began.Native(), *ended.Native()};
         bool is_truncated = false;
         const opc_status status = opc_dynamic_tree_update_pairs(Native(), max_pairs, &changes, &is_truncated);
-        began.mList = changes.began;
-        ended.mList = changes.ended;
-        began.mIsTruncated = ended.mIsTruncated = is_truncated;
-        return Detail::Succeeded(status);
+        *began.Native() = changes.began;
+        *ended.Native() = changes.ended;
+        began.mTruncated = ended.mTruncated = is_truncated;
+        return OpcImpl::Succeeded(status);
     }
 
-    // Overlap queries call `bool visit(Object)` for each object that the shape touches and that has a bit of `mask`,
-    // until it returns false. It may throw, and may query the tree, but cannot change it.
+    // Overlap queries call `bool visit(TreeObject)` for each object that the shape touches and that has a bit of
+    // `mask`, until it returns false. It may throw, and may query the tree, but cannot change it.
 
     template <class Visit> bool Overlap(const Bounds& bounds, Visit visit, uint64_t mask = OPC_ALL_CATEGORIES) const {
         Visitor<Visit> visitor(visit);
@@ -150,13 +129,13 @@ public:
     template <class Visit> bool Overlap(const Sphere& sphere, Visit visit, uint64_t mask = OPC_ALL_CATEGORIES) const {
         Visitor<Visit> visitor(visit);
         return visitor.Finish(
-            opc_dynamic_tree_overlap_sphere(Native(), Detail::AsC(&sphere), mask, visitor.OnOverlap, &visitor));
+            opc_dynamic_tree_overlap_sphere(Native(), OpcImpl::AsC(&sphere), mask, visitor.OnOverlap, &visitor));
     }
 
     template <class Visit> bool Overlap(const LSS& capsule, Visit visit, uint64_t mask = OPC_ALL_CATEGORIES) const {
         Visitor<Visit> visitor(visit);
         return visitor.Finish(
-            opc_dynamic_tree_overlap_capsule(Native(), Detail::AsC(&capsule), mask, visitor.OnOverlap, &visitor));
+            opc_dynamic_tree_overlap_capsule(Native(), OpcImpl::AsC(&capsule), mask, visitor.OnOverlap, &visitor));
     }
 
     /// A frustum: every object but those that are wholly outside one of the planes.
@@ -164,17 +143,17 @@ public:
     bool Overlap(const Plane* planes, size_t count, Visit visit, uint64_t mask = OPC_ALL_CATEGORIES) const {
         Visitor<Visit> visitor(visit);
         return visitor.Finish(
-            opc_dynamic_tree_overlap_planes(Native(), Detail::AsC(planes), count, mask, visitor.OnOverlap, &visitor));
+            opc_dynamic_tree_overlap_planes(Native(), OpcImpl::AsC(planes), count, mask, visitor.OnOverlap, &visitor));
     }
 
-    // These call `float visit(Object, float distance)`, roughly from near to far, with the distance to the box.
+    // These call `float visit(TreeObject, float distance)`, roughly from near to far, with the distance to the box.
     // It returns the farthest distance that is still of interest, or a negative number to stop.
 
     template <class Visit>
     bool CastRay(const Ray& ray, float max_distance, Visit visit, uint64_t mask = OPC_ALL_CATEGORIES) const {
         Visitor<Visit> visitor(visit);
         return visitor.Finish(
-            opc_dynamic_tree_cast_ray(Native(), Detail::AsC(&ray), max_distance, mask, visitor.OnDistance, &visitor));
+            opc_dynamic_tree_cast_ray(Native(), OpcImpl::AsC(&ray), max_distance, mask, visitor.OnDistance, &visitor));
     }
 
     /// Moves a finite box by up to `max_distance` times `direction`.
@@ -182,16 +161,16 @@ public:
     bool SweepBox(const Bounds& bounds, const Point& direction, float max_distance, Visit visit,
                   uint64_t mask = OPC_ALL_CATEGORIES) const {
         Visitor<Visit> visitor(visit);
-        return visitor.Finish(opc_dynamic_tree_sweep_box(Native(), &bounds, Detail::AsC(&direction), max_distance, mask,
-                                                         visitor.OnDistance, &visitor));
+        return visitor.Finish(opc_dynamic_tree_sweep_box(Native(), &bounds, OpcImpl::AsC(&direction), max_distance,
+                                                         mask, visitor.OnDistance, &visitor));
     }
 
     /// Looks around a finite box, which may be a point.
     template <class Visit>
-    bool Nearest(const Bounds& bounds, float max_distance, Visit visit, uint64_t mask = OPC_ALL_CATEGORIES) const {
+    bool FindNearest(const Bounds& bounds, float max_distance, Visit visit, uint64_t mask = OPC_ALL_CATEGORIES) const {
         Visitor<Visit> visitor(visit);
         return visitor.Finish(
-            opc_dynamic_tree_nearest(Native(), &bounds, max_distance, mask, visitor.OnDistance, &visitor));
+            opc_dynamic_tree_find_nearest(Native(), &bounds, max_distance, mask, visitor.OnDistance, &visitor));
     }
 
     /// The same tree, as the C interface takes it. Null if it could not be made, or was moved from.
@@ -204,31 +183,31 @@ private:
     public:
         explicit Visitor(Visit& visit) : mVisit(visit) {}
 
-        static bool OnOverlap(Object object, void* context) {
+        static bool OnOverlap(opc_object object, void* context) {
             Visitor& self = *static_cast<Visitor*>(context);
             bool goes_on = false;
-            self.mCarrier.Run([&] { goes_on = self.mVisit(object); });
+            self.mCarrier.Run([&] { goes_on = self.mVisit(TreeObject{object.handle, object.user_data}); });
             return goes_on;
         }
 
-        static float OnDistance(Object object, float distance, void* context) {
+        static float OnDistance(opc_object object, float distance, void* context) {
             Visitor& self = *static_cast<Visitor*>(context);
             float range = -1;
-            self.mCarrier.Run([&] { range = self.mVisit(object, distance); });
+            self.mCarrier.Run([&] { range = self.mVisit(TreeObject{object.handle, object.user_data}, distance); });
             return range;
         }
 
         bool Finish(opc_status status) {
             mCarrier.Rethrow();
-            return Detail::Succeeded(status);
+            return OpcImpl::Succeeded(status);
         }
 
     private:
         Visit& mVisit;
-        Detail::ExceptionCarrier mCarrier;
+        OpcImpl::ExceptionCarrier mCarrier;
     };
 
-    Detail::Owned<opc_dynamic_tree, Detail::BroadPhaseDestroyer> mTree;
+    OpcImpl::Owned<opc_dynamic_tree, opc_dynamic_tree_destroy> mTree;
 };
 
 }  // namespace Opcode

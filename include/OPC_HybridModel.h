@@ -26,7 +26,7 @@ public:
 
     // Each makes the classic tree, as GetTree does, and is null when that is.
     const LeafTriangles* GetLeafTriangles() const {
-        return SeeTree() ? Detail::ViewAs<LeafTriangles>(SeeTree()->leaf_triangles) : nullptr;
+        return SeeTree() ? OpcImpl::ViewAs<LeafTriangles>(SeeTree()->leaf_triangles) : nullptr;
     }
     const udword* GetIndices() const { return SeeTree() ? SeeTree()->indices : nullptr; }
 

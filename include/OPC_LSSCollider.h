@@ -29,24 +29,24 @@ public:
 
     /// Finds every primitive of each leaf whose box it touches.
     bool Collide(LSSCache& cache, const LSS& lss, const AABBTree* tree) {
-        return RunOnTree(cache, Detail::AsC(&lss), tree, opc_source_tree_collide_capsule);
+        return RunOnTree(cache, OpcImpl::AsC(&lss), tree, opc_source_tree_collide_capsule);
     }
 
 #ifdef OPCODE_API_1_2
-    bool Collide(LSSCache& cache, const LSS& lss, Detail::ModelOrTree model, const Matrix4x4* worldl = nullptr,
+    bool Collide(LSSCache& cache, const LSS& lss, OpcImpl::ModelOrTree model, const Matrix4x4* worldl = nullptr,
                  const Matrix4x4* worldm = nullptr) {
         return Search(cache, lss, Aim(cache, model), worldl, worldm);
     }
 #endif
 
 protected:
-    bool Search(LSSCache& cache, const LSS& lss, Detail::Target target, const Matrix4x4* worldl,
+    bool Search(LSSCache& cache, const LSS& lss, OpcImpl::Target target, const Matrix4x4* worldl,
                 const Matrix4x4* worldm) {
         cache.mState.fat_coeff = cache.FatCoeff;
-        const opc_capsule* shape = Detail::AsC(&lss);
+        const opc_capsule* shape = OpcImpl::AsC(&lss);
         const bool ran =
             Run(cache, target, [=](opc_collider* collider, opc_volume_cache* list, const opc_model* model) {
-                return opc_capsule_collide(collider, list, shape, model, Detail::AsC(worldl), Detail::AsC(worldm));
+                return opc_capsule_collide(collider, list, shape, model, OpcImpl::AsC(worldl), OpcImpl::AsC(worldm));
             });
         if (const float* fat = NewFatVolume(cache))
             cache.Previous = LSS(Segment(Point(fat), Point(fat + 3)), fat[6] * fat[6]);

@@ -36,7 +36,7 @@ typedef void (*RequestExCallback)(udword triangle_index, VertexPointersEx& trian
 /// How triangles are listed. There is only one way.
 enum MeshInterfaceType { MESH_TRIANGLE };
 
-namespace Detail {
+namespace OpcImpl {
 class MeshReading;
 struct MeshAccess;
 }
@@ -153,7 +153,7 @@ public:
             if (permutation[index] >= nb_indices) return false;
         const size_t bytes = TMin<size_t>(sizeof(IndexedTriangle), mMesh.triangle_stride);
         char* moved = new (std::nothrow) char[nb_indices * bytes];
-        if (!moved) return Detail::Succeeded(OPC_ERROR_OUT_OF_MEMORY);
+        if (!moved) return OpcImpl::Succeeded(OPC_ERROR_OUT_OF_MEMORY);
         for (udword index = 0; index < nb_indices; index++)
             memcpy(moved + index * bytes, BytesAt(permutation[index]), bytes);
         for (udword index = 0; index < nb_indices; index++)
@@ -163,8 +163,8 @@ public:
     }
 
 private:
-    friend class Detail::MeshReading;
-    friend struct Detail::MeshAccess;
+    friend class OpcImpl::MeshReading;
+    friend struct OpcImpl::MeshAccess;
 
     const char* BytesAt(udword index) const {
         return static_cast<const char*>(mMesh.triangles) + size_t(index) * mMesh.triangle_stride;
@@ -206,7 +206,7 @@ private:
     bool mUsesCallback;
 };
 
-namespace Detail {
+namespace OpcImpl {
 
 /// A MeshInterface, or null, as the library sees it for the length of one call. What its callback throws goes to the
 /// carrier.
@@ -284,7 +284,7 @@ inline opc_status RefitModel(opc_model* model, const MeshInterface* mesh, Except
     return status;
 }
 
-}  // namespace Detail
+}  // namespace OpcImpl
 
 }  // namespace Opcode
 

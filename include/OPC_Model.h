@@ -13,7 +13,7 @@ public:
     Model() {}
 
     bool Build(const OPCODECREATE& create) override {
-        if (create.mSettings.mLimit != 1) return Detail::Refuse("a Model needs an mLimit of 1");
+        if (create.mSettings.mLimit != 1) return OpcImpl::Refuse("a Model needs an mLimit of 1");
         return BuildFromInterface(create, 1);
     }
     udword GetUsedBytes() const override { return static_cast<udword>(opc_model_get_used_bytes(Native())); }
@@ -25,9 +25,9 @@ class OPCODE_Model : public Model {
 public:
     /// The arrays may be freed afterwards, so the classic tree is made at once.
     bool Build(const OPCODECREATE& create) override {
-        if (!(create.Rules & SPLIT_COMPLETE)) return Detail::Refuse("an OPCODE_Model needs SPLIT_COMPLETE");
+        if (!(create.Rules & SPLIT_COMPLETE)) return OpcImpl::Refuse("an OPCODE_Model needs SPLIT_COMPLETE");
         if (!create.NbTris || !create.Tris || !create.Verts)
-            return Detail::Refuse("the mesh has no triangles or no arrays");
+            return OpcImpl::Refuse("the mesh has no triangles or no arrays");
         OPCODECREATE settings = create;
         settings.mSettings.mRules = create.Rules;
         settings.mNoLeaf = create.NoLeaf;
@@ -36,7 +36,7 @@ public:
         opc_mesh mesh;
         opc_mesh_init(&mesh, create.Tris, create.NbTris, create.Verts,
                       create.NbVerts ? create.NbVerts : OPC_UNKNOWN_COUNT);
-        Detail::ExceptionCarrier none;
+        OpcImpl::ExceptionCarrier none;
         mIMesh = nullptr;
         if (!BuildNative(settings, mesh, 1, none)) return false;
 
@@ -44,7 +44,7 @@ public:
         const opc_status status = opc_model_get_classic_tree(Native(), nullptr, &tree);
         opc_model_forget_mesh(MutableNative());
         if (status != OPC_OK) ReleaseBase();
-        return Detail::Succeeded(status);
+        return OpcImpl::Succeeded(status);
     }
 
     bool HasLeafNodes() const { return Model::HasLeafNodes() != 0; }

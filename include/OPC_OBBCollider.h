@@ -31,20 +31,20 @@ public:
     void SetFullBoxBoxTest(bool) {}
 
 #ifdef OPCODE_API_1_2
-    bool Collide(OBBCache& cache, const OBB& box, Detail::ModelOrTree model, const Matrix4x4* worldb = nullptr,
+    bool Collide(OBBCache& cache, const OBB& box, OpcImpl::ModelOrTree model, const Matrix4x4* worldb = nullptr,
                  const Matrix4x4* worldm = nullptr) {
         return Search(cache, box, Aim(cache, model), worldb, worldm);
     }
 #endif
 
 protected:
-    bool Search(OBBCache& cache, const OBB& box, Detail::Target target, const Matrix4x4* worldb,
+    bool Search(OBBCache& cache, const OBB& box, OpcImpl::Target target, const Matrix4x4* worldb,
                 const Matrix4x4* worldm) {
         cache.mState.fat_coeff = cache.FatCoeff;
-        const opc_obb* shape = Detail::AsC(&box);
+        const opc_obb* shape = OpcImpl::AsC(&box);
         const bool ran =
             Run(cache, target, [=](opc_collider* collider, opc_volume_cache* list, const opc_model* model) {
-                return opc_obb_collide(collider, list, shape, model, Detail::AsC(worldb), Detail::AsC(worldm));
+                return opc_obb_collide(collider, list, shape, model, OpcImpl::AsC(worldb), OpcImpl::AsC(worldm));
             });
         if (const float* fat = NewFatVolume(cache)) memcpy(static_cast<void*>(&cache.FatBox), fat, sizeof(OBB));
         return ran;

@@ -32,7 +32,7 @@ public:
     udword GetNbNodes() const { return mIsHybrid && !See() ? 0 : mNbNodes; }
 
     /// The model that queries on this tree search, and the triangles of the model that owns the tree, if any.
-    Detail::Target AsTarget() const {
+    OpcImpl::Target AsTarget() const {
         return {mNative, mOwnerMesh && !mIsPacked ? *mOwnerMesh : nullptr, mIsPacked};
     }
 
@@ -41,7 +41,7 @@ protected:
     AABBOptimizedTree(const AABBOptimizedTree& other) : AABBOptimizedTree() { *this = other; }
     AABBOptimizedTree& operator=(const AABBOptimizedTree& other) {
         opc_model* copy = nullptr;
-        if (other.See()) Detail::Succeeded(opc_model_clone(other.mNative, &copy));
+        if (other.See()) OpcImpl::Succeeded(opc_model_clone(other.mNative, &copy));
         Own(copy);
         return *this;
     }
@@ -49,17 +49,17 @@ protected:
     bool BuildNative(const AABBTree* tree, bool no_leaf, bool quantized) {
         opc_model* built = nullptr;
         const opc_source_tree* source = tree ? tree->Native() : nullptr;
-        if (!Detail::Succeeded(opc_model_build_from_source_tree(source, no_leaf, quantized, &built))) return false;
+        if (!OpcImpl::Succeeded(opc_model_build_from_source_tree(source, no_leaf, quantized, &built))) return false;
         Own(built);
         return true;
     }
 
     bool RefitNative(const MeshInterface* mesh) {
-        Detail::ExceptionCarrier carrier;
-        const opc_status status = Detail::RefitModel(mNative, mesh, carrier);
+        OpcImpl::ExceptionCarrier carrier;
+        const opc_status status = OpcImpl::RefitModel(mNative, mesh, carrier);
         Refresh();
         carrier.Rethrow();
-        return Detail::Succeeded(status);
+        return OpcImpl::Succeeded(status);
     }
 
     const void* Root() const { return See() ? mView.nodes.any : nullptr; }
@@ -78,8 +78,8 @@ private:
     bool See() const { return mState.load(std::memory_order_acquire) == Seen || (mNative && SeeFirst()); }
 
     OPCODE_COLD bool SeeFirst() const {
-        Detail::ExceptionCarrier carrier;
-        const Detail::MeshReading reading(AsTarget().mesh, carrier);
+        OpcImpl::ExceptionCarrier carrier;
+        const OpcImpl::MeshReading reading(AsTarget().mesh, carrier);
         // The arrays that the model was built from may be gone, so without a mesh it is given an empty one.
         opc_mesh none;
         opc_mesh_init(&none, nullptr, 0, nullptr, 0);
@@ -87,7 +87,7 @@ private:
         const opc_status status =
             opc_model_get_classic_tree(mNative, reading.Get() || mIsPacked ? reading.Get() : &none, &view);
         carrier.Rethrow();
-        if (!Detail::Succeeded(status)) return false;
+        if (!OpcImpl::Succeeded(status)) return false;
 
         // Every thread has the same view. One stores it, and the others wait for those few writes.
         State unseen = Unseen;
@@ -126,7 +126,7 @@ private:
     mutable std::atomic<State> mState;
 };
 
-namespace Detail {
+namespace OpcImpl {
 
 /// What the four trees do alike.
 template <class Node, bool no_leaf, bool quantized> class TreeOf : public AABBOptimizedTree {
@@ -151,23 +151,23 @@ private:
     }
 };
 
-}  // namespace Detail
+}  // namespace OpcImpl
 
 /// 2N - 1 nodes over N triangles.
-class AABBCollisionTree : public Detail::TreeOf<AABBCollisionNode, false, false> {};
+class AABBCollisionTree : public OpcImpl::TreeOf<AABBCollisionNode, false, false> {};
 
 /// N - 1 nodes over N triangles.
-class AABBNoLeafTree : public Detail::TreeOf<AABBNoLeafNode, true, false> {};
+class AABBNoLeafTree : public OpcImpl::TreeOf<AABBNoLeafNode, true, false> {};
 
 /// 2N - 1 nodes with 16-bit boxes.
-class AABBQuantizedTree : public Detail::TreeOf<AABBQuantizedNode, false, true> {
+class AABBQuantizedTree : public OpcImpl::TreeOf<AABBQuantizedNode, false, true> {
 public:
     using AABBOptimizedTree::mCenterCoeff;
     using AABBOptimizedTree::mExtentsCoeff;
 };
 
 /// N - 1 nodes with 16-bit boxes.
-class AABBQuantizedNoLeafTree : public Detail::TreeOf<AABBQuantizedNoLeafNode, true, true> {
+class AABBQuantizedNoLeafTree : public OpcImpl::TreeOf<AABBQuantizedNoLeafNode, true, true> {
 public:
     using AABBOptimizedTree::mCenterCoeff;
     using AABBOptimizedTree::mExtentsCoeff;

@@ -13,7 +13,7 @@ enum CullMode { CULLMODE_NONE = 0, CULLMODE_CW = 1, CULLMODE_CCW = 2 };
 
 typedef CullMode (*CullModeCallback)(udword triangle_index, void* user_data);
 
-namespace Detail {
+namespace OpcImpl {
 
 inline bool SetupRay(RayCollider& collider, bool first_contact, HitCallback callback, void* user_data) {
     collider.SetFirstContact(first_contact);
@@ -47,14 +47,14 @@ struct Picker {
     }
 };
 
-}  // namespace Detail
+}  // namespace OpcImpl
 
 /// Makes each query append its hits to `contacts`. Nothing empties the list.
 inline bool SetupAllHits(RayCollider& collider, CollisionFaces& contacts) {
     const HitCallback append = [](const CollisionFace& hit, void* list) {
         static_cast<CollisionFaces*>(list)->AddFace(hit);
     };
-    return Detail::SetupRay(collider, false, append, &contacts);
+    return OpcImpl::SetupRay(collider, false, append, &contacts);
 }
 
 /// Keeps in `closest_contact` the nearest hit of all queries from now on. Its mDistance starts as MAX_FLOAT.
@@ -64,14 +64,14 @@ inline bool SetupClosestHit(RayCollider& collider, CollisionFace& closest_contac
         if (hit.mDistance < closest.mDistance) closest = hit;
     };
     closest_contact.mDistance = MAX_FLOAT;
-    return Detail::SetupRay(collider, false, improve, &closest_contact);
+    return OpcImpl::SetupRay(collider, false, improve, &closest_contact);
 }
 
 /// Makes queries stop at the first hit, for GetContactStatus.
-inline bool SetupShadowFeeler(RayCollider& collider) { return Detail::SetupRay(collider, true, nullptr, nullptr); }
+inline bool SetupShadowFeeler(RayCollider& collider) { return OpcImpl::SetupRay(collider, true, nullptr, nullptr); }
 
 /// Makes queries count every hit, for GetNbIntersections. Culling is left as it is.
-inline bool SetupInOutTest(RayCollider& collider) { return Detail::SetupRay(collider, false, nullptr, nullptr); }
+inline bool SetupInOutTest(RayCollider& collider) { return OpcImpl::SetupRay(collider, false, nullptr, nullptr); }
 
 /// Finds the nearest hit with min_dist < t < max_dist that is not culled as seen from `view_point`, in world space.
 /// The callback may be null. On a miss it returns false, and mFaceID is INVALID_ID.
@@ -81,7 +81,7 @@ inline bool Picking(CollisionFace& picked_face, const Ray& world_ray, const Mode
     picked_face.mFaceID = INVALID_ID;
     picked_face.mDistance = MAX_FLOAT;
     picked_face.mU = picked_face.mV = 0.0f;
-    Detail::Picker picker = {picked_face, model.AsTarget(), min_dist, view_point, callback, user_data};
+    OpcImpl::Picker picker = {picked_face, model.AsTarget(), min_dist, view_point, callback, user_data};
     if (world) {
         Matrix4x4 to_model;
         InvertPRMatrix(to_model, *world);
@@ -90,7 +90,7 @@ inline bool Picking(CollisionFace& picked_face, const Ray& world_ray, const Mode
     RayCollider collider;
     collider.SetCulling(false);
     collider.SetMaxDist(max_dist);
-    Detail::SetupRay(collider, false, &Detail::Picker::Consider, &picker);
+    OpcImpl::SetupRay(collider, false, &OpcImpl::Picker::Consider, &picker);
     return collider.Collide(world_ray, model, world) && picked_face.mFaceID != INVALID_ID;
 }
 

@@ -9,7 +9,7 @@ namespace Opcode {
 
 struct PlanesCache : VolumeCache {};
 
-namespace Detail {
+namespace OpcImpl {
 
 /// The six planes of a box, which a matrix may place.
 struct BoxFaces {
@@ -22,7 +22,7 @@ struct BoxFaces {
     Plane planes[6];
 };
 
-}  // namespace Detail
+}  // namespace OpcImpl
 
 /// Finds the triangles that no one plane excludes by itself. Inside is where n.p + d <= 0.
 class PlanesCollider : public VolumeCollider {
@@ -36,27 +36,27 @@ public:
     /// The planes are the faces of a box. The matrices place the box and the model.
     bool Collide(PlanesCache& cache, const OBB& box, const Model& model, const Matrix4x4* worldb = nullptr,
                  const Matrix4x4* worldm = nullptr) {
-        return Collide(cache, Detail::BoxFaces(box, worldb).planes, 6, model, worldm);
+        return Collide(cache, OpcImpl::BoxFaces(box, worldb).planes, 6, model, worldm);
     }
 
     const char* ValidateSettings() override { return ValidateCoherence(); }
 
 #ifdef OPCODE_API_1_2
-    bool Collide(PlanesCache& cache, const Plane* planes, udword nb_planes, Detail::ModelOrTree model,
+    bool Collide(PlanesCache& cache, const Plane* planes, udword nb_planes, OpcImpl::ModelOrTree model,
                  const Matrix4x4* worldm = nullptr) {
         return Search(cache, planes, nb_planes, Aim(cache, model), worldm);
     }
-    bool Collide(PlanesCache& cache, const OBB& box, Detail::ModelOrTree model, const Matrix4x4* worldb = nullptr,
+    bool Collide(PlanesCache& cache, const OBB& box, OpcImpl::ModelOrTree model, const Matrix4x4* worldb = nullptr,
                  const Matrix4x4* worldm = nullptr) {
-        return Collide(cache, Detail::BoxFaces(box, worldb).planes, 6, model, worldm);
+        return Collide(cache, OpcImpl::BoxFaces(box, worldb).planes, 6, model, worldm);
     }
 #endif
 
 protected:
-    bool Search(PlanesCache& cache, const Plane* planes, udword nb_planes, Detail::Target target,
+    bool Search(PlanesCache& cache, const Plane* planes, udword nb_planes, OpcImpl::Target target,
                 const Matrix4x4* worldm) {
         return Run(cache, target, [=](opc_collider* collider, opc_volume_cache* list, const opc_model* model) {
-            return opc_planes_collide(collider, list, Detail::AsC(planes), nb_planes, model, Detail::AsC(worldm));
+            return opc_planes_collide(collider, list, OpcImpl::AsC(planes), nb_planes, model, OpcImpl::AsC(worldm));
         });
     }
 };

@@ -49,15 +49,15 @@ public:
         Collider::InitQuery();
         opc_collider all = mNative.base;
         all.flags = 0;
-        const opc_status status = opc_source_tree_collide_ray(&all, Detail::AsC(&world_ray), mMaxDist,
+        const opc_status status = opc_source_tree_collide_ray(&all, OpcImpl::AsC(&world_ray), mMaxDist,
                                                               tree ? tree->Native() : nullptr, &box_indices.Native());
         mNative.base.flags |= all.flags & OPC_FLAG_TRUNCATED;
         mNative.base.box_tests = all.box_tests;
-        return Detail::Succeeded(status);
+        return OpcImpl::Succeeded(status);
     }
 
 #ifdef OPCODE_API_1_2
-    bool Collide(const Ray& world_ray, Detail::ModelOrTree model, const Matrix4x4* world = nullptr,
+    bool Collide(const Ray& world_ray, OpcImpl::ModelOrTree model, const Matrix4x4* world = nullptr,
                  udword* cache = nullptr) {
         Setup(model.model);
         return Search(world_ray, model.target.Reading(mSource.Or(model.target.mesh)), world, cache);
@@ -113,7 +113,7 @@ private:
     /// Hands the hits of one query to the destination and the callback, one at a time.
     struct Delivery {
         RayCollider& collider;
-        Detail::ExceptionCarrier& carrier;
+        OpcImpl::ExceptionCarrier& carrier;
         udword* cache;
         const bool wants_one;
         udword delivered;
@@ -137,30 +137,30 @@ private:
         }
     };
 
-    bool Search(const Ray& world_ray, Detail::Target target, const Matrix4x4* world, udword* cache) {
-        const opc_ray* ray = Detail::AsC(&world_ray);
+    bool Search(const Ray& world_ray, OpcImpl::Target target, const Matrix4x4* world, udword* cache) {
+        const opc_ray* ray = OpcImpl::AsC(&world_ray);
         PassSettings();
         mNative.ray.destination = nullptr;
-        if (mHitCallback || target.HasCallback()) return SearchWithCallbacks(ray, target, Detail::AsC(world), cache);
+        if (mHitCallback || target.HasCallback()) return SearchWithCallbacks(ray, target, OpcImpl::AsC(world), cache);
 
-        mNative.base.mesh = Detail::MeshReading::Arrays(target.mesh);
+        mNative.base.mesh = OpcImpl::MeshReading::Arrays(target.mesh);
         opc_status status;
         if (mStabbedFaces) {
-            Detail::LentList<opc_hit_list> hits(*mStabbedFaces, /* emptied = */ true);
+            OpcImpl::LentList<opc_hit_list> hits(*mStabbedFaces, /* emptied = */ true);
             mNative.ray.destination = hits.Get();
-            status = opc_ray_collide(&mNative.ray, ray, target.native, Detail::AsC(world), cache);
+            status = opc_ray_collide(&mNative.ray, ray, target.native, OpcImpl::AsC(world), cache);
             mNative.ray.destination = nullptr;
             if (cache && hits.Get()->count) *cache = hits.Get()->data->triangle;
         } else {
-            status = opc_ray_collide(&mNative.ray, ray, target.native, Detail::AsC(world), cache);
+            status = opc_ray_collide(&mNative.ray, ray, target.native, OpcImpl::AsC(world), cache);
         }
-        return Detail::Succeeded(status) || target.Explain();
+        return OpcImpl::Succeeded(status) || target.Explain();
     }
 
-    bool SearchWithCallbacks(const opc_ray* ray, Detail::Target target, const opc_matrix* world, udword* cache) {
+    bool SearchWithCallbacks(const opc_ray* ray, OpcImpl::Target target, const opc_matrix* world, udword* cache) {
         if (mStabbedFaces) mStabbedFaces->Reset();
-        const auto query = [&](NativeCollider& collider, Detail::ExceptionCarrier& carrier) -> opc_status {
-            const Detail::MeshReading reading(target.mesh, carrier);
+        const auto query = [&](NativeCollider& collider, OpcImpl::ExceptionCarrier& carrier) -> opc_status {
+            const OpcImpl::MeshReading reading(target.mesh, carrier);
             Delivery delivery = {*this, carrier, cache, FirstContactEnabled() != 0, 0, false};
             collider.base.mesh = reading.Get();
             collider.ray.hit_callback = &Delivery::Receive;
@@ -176,7 +176,7 @@ private:
     }
 
 #ifdef OPCODE_API_1_2
-    Detail::TriangleSource mSource;
+    OpcImpl::TriangleSource mSource;
 #endif
 };
 

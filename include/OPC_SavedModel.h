@@ -34,32 +34,32 @@ inline bool BaseModel::LoadFile(const char* path, const MeshInterface* imesh) {
 }
 
 template <class Saver> bool BaseModel::SaveWith(Saver save) const {
-    Detail::ExceptionCarrier carrier;
-    const Detail::MeshReading reading(mIMesh, carrier);
+    OpcImpl::ExceptionCarrier carrier;
+    const OpcImpl::MeshReading reading(mIMesh, carrier);
     const opc_status status = save(reading.Get());
     carrier.Rethrow();
-    return Detail::Succeeded(status);
+    return OpcImpl::Succeeded(status);
 }
 
 template <class Loader> bool BaseModel::LoadWith(const MeshInterface* imesh, Loader load) {
-    Detail::ExceptionCarrier carrier;
-    const Detail::MeshReading reading(imesh, carrier);
+    OpcImpl::ExceptionCarrier carrier;
+    const OpcImpl::MeshReading reading(imesh, carrier);
     opc_load_options options;
     opc_load_options_init(&options);
     options.short_lists = sizeof(dTriIndex) == 2;
     opc_model* loaded = nullptr;
     const opc_status status = load(reading.Get(), &options, &loaded);
     carrier.Rethrow();
-    if (!Detail::Succeeded(status)) return false;
+    if (!OpcImpl::Succeeded(status)) return false;
 
     opc_model_kind kind;
     opc_model_get_kind(loaded, &kind);
     if (!CanHold(kind)) {
         opc_model_destroy(loaded);
-        if (kind.is_world_mesh) return Detail::Refuse("the saved model is a WorldMesh");
-        return Detail::Refuse(kind.leaf_limit > 1 ? "the saved model is a HybridModel" : "the saved model is a Model");
+        if (kind.is_world_mesh) return OpcImpl::Refuse("the saved model is a WorldMesh");
+        return OpcImpl::Refuse(kind.leaf_limit > 1 ? "the saved model is a HybridModel" : "the saved model is a Model");
     }
-    if (Detail::MeshReading::HasCallback(imesh)) opc_model_forget_mesh(loaded);
+    if (OpcImpl::MeshReading::HasCallback(imesh)) opc_model_forget_mesh(loaded);
     ReleaseBase();
     mNative = loaded;
     mIMesh = imesh;

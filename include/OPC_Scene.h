@@ -3,41 +3,15 @@
 #ifndef OPCODE_SCENE_H
 #define OPCODE_SCENE_H
 
-#include "Opcode.h"
+#include "OPC_Results.h"
 
 namespace Opcode {
 
-namespace Detail {
-struct SceneDestroyer {
-    void operator()(opc_scene* scene) const { opc_scene_destroy(scene); }
-    void operator()(opc_touch_list* list) const { opc_touch_list_free(list); }
-    void operator()(opc_scene_ray_hit_list* list) const { opc_scene_ray_hit_list_free(list); }
-    void operator()(opc_scene_triangle_list* list) const { opc_scene_triangle_list_free(list); }
-    void operator()(opc_scene_sweep_hit_list* list) const { opc_scene_sweep_hit_list_free(list); }
-    void operator()(opc_scene_contact_list* list) const { opc_scene_contact_list_free(list); }
-    void operator()(opc_contact_list* list) const { opc_contact_list_free(list); }
-    void operator()(opc_pair_list* list) const { opc_pair_list_free(list); }
-};
-}  // namespace Detail
-
-/// Owns a C list of results. Reuse one, and queries stop allocating.
-template <class List, class Element> class SceneResults {
-public:
-    SceneResults() noexcept : mList() {}
-    SceneResults(SceneResults&& other) noexcept : mList() { TSwap(mList, other.mList); }
-    SceneResults& operator=(SceneResults&& other) noexcept { return TSwap(mList, other.mList), *this; }
-    ~SceneResults() { Detail::SceneDestroyer()(&mList); }
-
-    size_t size() const { return mList.count; }
-    bool empty() const { return !mList.count; }
-    const Element& operator[](size_t index) const { return mList.data[index]; }
-    const Element* begin() const { return mList.data; }
-    const Element* end() const { return mList.data + mList.count; }
-
-    List* Native() { return &mList; }
-
-private:
-    List mList;
+/// Two instances that touch. The first has the lower index: the low 32 bits of its handle.
+struct InstanceTouch {
+    TreeObject mFirst;
+    TreeObject mSecond;
+    Pair mTriangles;  ///< A triangle of each. The two touch.
 };
 
 /// Instances of shared models, each with a pose, a scale, user data and category bits. A SceneCollider queries it.
@@ -53,7 +27,7 @@ class Scene {
 public:
     /// Names an instance, and is never 0. Once the instance is removed the handle is stale for good, and is refused.
     typedef opc_handle Handle;
-    typedef SceneResults<opc_touch_list, opc_touch> Touches;
+    typedef PairListing<InstanceTouch, opc_touch_list, opc_touch_list_free> Touches;
 
     Scene() { Init(); }
 
@@ -67,52 +41,53 @@ public:
                   uint64_t user_data = 0, uint64_t categories = OPC_ALL_CATEGORIES) {
         opc_mesh mesh;
         if (opc_model_get_mesh(model.Native(), &mesh) != OPC_OK) return 0;
-        if (!mesh.vertices) return Detail::Refuse("the model has a callback or no mesh: build it with mPacked");
+        if (!mesh.vertices) return OpcImpl::Refuse("the model has a callback or no mesh: build it with mPacked");
         opc_instance instance;
         opc_instance_init(&instance, model.Native());
-        if (world) instance.world = *Detail::AsC(world);
-        instance.scale = *Detail::AsC(&scale);
+        if (world) instance.world = *OpcImpl::AsC(world);
+        instance.scale = *OpcImpl::AsC(&scale);
         instance.user_data = user_data;
         instance.categories = categories;
         Handle handle = 0;
-        Detail::Succeeded(opc_scene_insert(Native(), &instance, &handle));
+        OpcImpl::Succeeded(opc_scene_insert(Native(), &instance, &handle));
         return handle;
     }
 
-    bool Remove(Handle handle) { return Detail::Succeeded(opc_scene_remove(Native(), handle)); }
+    bool Remove(Handle handle) { return OpcImpl::Succeeded(opc_scene_remove(Native(), handle)); }
 
     bool SetPose(Handle handle, const Matrix4x4& world) {
-        return Detail::Succeeded(opc_scene_set_pose(Native(), handle, Detail::AsC(&world)));
+        return OpcImpl::Succeeded(opc_scene_set_pose(Native(), handle, OpcImpl::AsC(&world)));
     }
     bool SetScale(Handle handle, const Point& scale) {
-        return Detail::Succeeded(opc_scene_set_scale(Native(), handle, Detail::AsC(&scale)));
+        return OpcImpl::Succeeded(opc_scene_set_scale(Native(), handle, OpcImpl::AsC(&scale)));
     }
     bool SetUserData(Handle handle, uint64_t user_data) {
-        return Detail::Succeeded(opc_scene_set_user_data(Native(), handle, user_data));
+        return OpcImpl::Succeeded(opc_scene_set_user_data(Native(), handle, user_data));
     }
     bool SetCategories(Handle handle, uint64_t categories) {
-        return Detail::Succeeded(opc_scene_set_categories(Native(), handle, categories));
+        return OpcImpl::Succeeded(opc_scene_set_categories(Native(), handle, categories));
     }
 
     /// Arranges the tree of instances afresh, which may speed up queries.
-    bool Rebuild() { return Detail::Succeeded(opc_scene_rebuild(Native())); }
+    bool Rebuild() { return OpcImpl::Succeeded(opc_scene_rebuild(Native())); }
 
     size_t GetNbInstances() const { return opc_scene_count(Native()); }
 
     /// Reads an instance, and a box around it in world space.
     bool GetInstance(Handle handle, opc_instance& instance, opc_bounds* bounds = nullptr) const {
-        return Detail::Succeeded(opc_scene_get_instance(Native(), handle, &instance, bounds));
+        return OpcImpl::Succeeded(opc_scene_get_instance(Native(), handle, &instance, bounds));
     }
 
     /// Checks every invariant.
-    bool Validate() const { return Detail::Succeeded(opc_scene_validate(Native())); }
+    bool Validate() const { return OpcImpl::Succeeded(opc_scene_validate(Native())); }
 
     /// Replaces the contents of `touches` with the pairs of instances whose triangles touch, of which one matches each
     /// mask. A couple is not tested again until one of the two changes.
     bool FindTouchingPairs(Touches& touches, uint64_t mask0 = OPC_ALL_CATEGORIES, uint64_t mask1 = OPC_ALL_CATEGORIES,
-                           size_t max_pairs = ~size_t(0), bool* truncated = nullptr) {
-        return Detail::Succeeded(
-            opc_scene_touching_pairs(Native(), mask0, mask1, max_pairs, touches.Native(), truncated));
+                           size_t max_pairs = ~size_t(0)) {
+        touches.mTruncated = false;
+        return OpcImpl::Succeeded(
+            opc_scene_touching_pairs(Native(), mask0, mask1, max_pairs, touches.Native(), &touches.mTruncated));
     }
 
     /// The same scene, as the C interface takes it. Null if it could not be made, or was moved from.
@@ -120,7 +95,7 @@ public:
     const opc_scene* Native() const { return mScene.Get(); }
 
 private:
-    Detail::Owned<opc_scene, Detail::SceneDestroyer> mScene;
+    OpcImpl::Owned<opc_scene, opc_scene_destroy> mScene;
 };
 
 }  // namespace Opcode

@@ -27,24 +27,24 @@ public:
 
     /// Finds every primitive of each leaf whose box it touches.
     bool Collide(SphereCache& cache, const Sphere& sphere, const AABBTree* tree) {
-        return RunOnTree(cache, Detail::AsC(&sphere), tree, opc_source_tree_collide_sphere);
+        return RunOnTree(cache, OpcImpl::AsC(&sphere), tree, opc_source_tree_collide_sphere);
     }
 
 #ifdef OPCODE_API_1_2
-    bool Collide(SphereCache& cache, const Sphere& sphere, Detail::ModelOrTree model, const Matrix4x4* worlds = nullptr,
-                 const Matrix4x4* worldm = nullptr) {
+    bool Collide(SphereCache& cache, const Sphere& sphere, OpcImpl::ModelOrTree model,
+                 const Matrix4x4* worlds = nullptr, const Matrix4x4* worldm = nullptr) {
         return Search(cache, sphere, Aim(cache, model), worlds, worldm);
     }
 #endif
 
 protected:
-    bool Search(SphereCache& cache, const Sphere& sphere, Detail::Target target, const Matrix4x4* worlds,
+    bool Search(SphereCache& cache, const Sphere& sphere, OpcImpl::Target target, const Matrix4x4* worlds,
                 const Matrix4x4* worldm) {
         cache.mState.fat_coeff = cache.FatCoeff;
-        const opc_sphere* shape = Detail::AsC(&sphere);
+        const opc_sphere* shape = OpcImpl::AsC(&sphere);
         const bool ran =
             Run(cache, target, [=](opc_collider* collider, opc_volume_cache* list, const opc_model* model) {
-                return opc_sphere_collide(collider, list, shape, model, Detail::AsC(worlds), Detail::AsC(worldm));
+                return opc_sphere_collide(collider, list, shape, model, OpcImpl::AsC(worlds), OpcImpl::AsC(worldm));
             });
         if (const float* fat = NewFatVolume(cache)) {
             cache.Center.Set(fat);

@@ -31,11 +31,11 @@ public:
     /// Moves the shape by `motion`. Both are in world space, and `world` places the model.
     bool Collide(const Shape& shape, const Point& motion, const BaseModel& model, const Matrix4x4* world = nullptr) {
         return RunOn(model, [&](const opc_model* native) {
-            Detail::LentList<opc_sweep_hit_list> hits(mHits, true);
-            const opc_point* const by = Detail::AsC(&motion);
-            return mAllHits ? opc_sweep_all(&mNative.sweep, &shape, by, native, Detail::AsC(world), hits.Get())
-                            : opc_sweep(&mNative.sweep, &shape, by, native, Detail::AsC(world),
-                                        reinterpret_cast<opc_sweep_hit*>(&mHit));
+            OpcImpl::LentList<opc_sweep_hit_list> hits(mHits, true);
+            const opc_point* const by = OpcImpl::AsC(&motion);
+            return mAllHits ? opc_sweep_all(&mNative.sweep, &shape, by, native, OpcImpl::AsC(world), hits.Get())
+                            : opc_sweep(&mNative.sweep, &shape, by, native, OpcImpl::AsC(world),
+                                        OpcImpl::ViewAs<opc_sweep_hit>(&mHit));
         });
     }
 

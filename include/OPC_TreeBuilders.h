@@ -39,7 +39,7 @@ struct BuildSettings {
     udword mRules;  ///< SplittingRules.
 };
 
-namespace Detail {
+namespace OpcImpl {
 
 class BuilderReading;
 
@@ -67,7 +67,7 @@ private:
     Point mCorners[2];
 };
 
-}  // namespace Detail
+}  // namespace OpcImpl
 
 #undef OPCODE_RULE_SHIFT
 
@@ -127,7 +127,7 @@ protected:
     }
 
 private:
-    friend class Detail::BuilderReading;
+    friend class OpcImpl::BuilderReading;
 
 #ifdef OPCODE_API_1_2
     udword Rules() const { return mRules; }
@@ -146,7 +146,7 @@ class AABBTreeOfVerticesBuilder : public AABBTreeBuilder {
 public:
     bool ComputeGlobalBox(const dTriIndex* primitives, udword nb_prims, AABB& global_box) const override {
         if (!primitives || !nb_prims || !mVertexArray) return false;
-        Detail::BoxGatherer gatherer;
+        OpcImpl::BoxGatherer gatherer;
         for (udword i = 0; i < nb_prims; i++) {
             const Point* point = &mVertexArray[primitives[i]];
             gatherer.Add(&point, 1);
@@ -167,7 +167,7 @@ public:
     bool ComputeGlobalBox(const dTriIndex* primitives, udword nb_prims, AABB& global_box) const override {
         if (!primitives || !nb_prims || !Boxes()) return false;
         if (nb_prims == 1) return global_box = Boxes()[primitives[0]], true;
-        Detail::BoxGatherer gatherer;
+        OpcImpl::BoxGatherer gatherer;
         for (udword i = 0; i < nb_prims; i++) {
             const AABB& box = Boxes()[primitives[i]];
             Point low, high;
@@ -198,7 +198,7 @@ class AABBTreeOfTrianglesBuilder : public AABBTreeBuilder {
 public:
     bool ComputeGlobalBox(const dTriIndex* primitives, udword nb_prims, AABB& global_box) const override {
         if (!primitives || !nb_prims || !HasTriangles()) return false;
-        Detail::BoxGatherer gatherer;
+        OpcImpl::BoxGatherer gatherer;
         for (udword i = 0; i < nb_prims; i++) {
             ConversionArea converted;
             gatherer.Add(Corners(primitives[i], converted).Vertex, 3);

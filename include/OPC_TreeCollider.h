@@ -35,11 +35,11 @@ public:
     /// The models may be of different kinds, or the same one. The matrices place them.
     bool Collide(BVTCache& cache, const Matrix4x4* world0 = nullptr, const Matrix4x4* world1 = nullptr) {
 #ifdef OPCODE_API_1_2
-        return SearchTrees(Detail::ModelOrTree(cache.Model0).target, Detail::ModelOrTree(cache.Model1).target, world0,
+        return SearchTrees(OpcImpl::ModelOrTree(cache.Model0).target, OpcImpl::ModelOrTree(cache.Model1).target, world0,
                            world1, &cache);
 #else
-        const Detail::Target first = cache.Model0 ? cache.Model0->AsTarget() : Detail::Target();
-        const Detail::Target second = cache.Model1 ? cache.Model1->AsTarget() : Detail::Target();
+        const OpcImpl::Target first = cache.Model0 ? cache.Model0->AsTarget() : OpcImpl::Target();
+        const OpcImpl::Target second = cache.Model1 ? cache.Model1->AsTarget() : OpcImpl::Target();
         Setup(first.mesh, second.mesh);
         return Search(first, second, world0, world1, &cache);
 #endif
@@ -49,7 +49,8 @@ public:
     /// query read, or those given to Setup.
     bool Collide(const AABBOptimizedTree* tree0, const AABBOptimizedTree* tree1, const Matrix4x4* world0 = nullptr,
                  const Matrix4x4* world1 = nullptr, Pair* cache = nullptr) {
-        return SearchTrees(Detail::ModelOrTree(tree0).target, Detail::ModelOrTree(tree1).target, world0, world1, cache);
+        return SearchTrees(OpcImpl::ModelOrTree(tree0).target, OpcImpl::ModelOrTree(tree1).target, world0, world1,
+                           cache);
     }
 
 #ifdef OPCODE_API_1_2
@@ -86,7 +87,7 @@ protected:
     const MeshInterface* mIMesh1;
 
 private:
-    bool SearchTrees(Detail::Target first, Detail::Target second, const Matrix4x4* world0, const Matrix4x4* world1,
+    bool SearchTrees(OpcImpl::Target first, OpcImpl::Target second, const Matrix4x4* world0, const Matrix4x4* world1,
                      Pair* cache) {
         const MeshInterface* mesh0 = first.mesh ? first.mesh : mIMesh0;
         const MeshInterface* mesh1 = second.mesh ? second.mesh : mIMesh1;
@@ -97,23 +98,23 @@ private:
         return Search(first.Reading(mesh0), second.Reading(mesh1), world0, world1, cache);
     }
 
-    bool Search(Detail::Target first, Detail::Target second, const Matrix4x4* world0, const Matrix4x4* world1,
+    bool Search(OpcImpl::Target first, OpcImpl::Target second, const Matrix4x4* world0, const Matrix4x4* world1,
                 Pair* cache) {
         Container* found = &mPairs;
         const auto query = [=](opc_tree_collider& collider, const opc_mesh* mesh0,
                                const opc_mesh* mesh1) -> opc_status {
-            Detail::LentList<opc_pair_list> pairs(*found);
+            OpcImpl::LentList<opc_pair_list> pairs(*found);
             collider.base.mesh = mesh0;
             collider.mesh1 = mesh1;
-            return opc_tree_collide(&collider, first.native, second.native, Detail::AsC(world0), Detail::AsC(world1),
+            return opc_tree_collide(&collider, first.native, second.native, OpcImpl::AsC(world0), OpcImpl::AsC(world1),
                                     reinterpret_cast<opc_pair*>(cache), pairs.Get());
         };
         const bool ran =
             !first.HasCallback() && !second.HasCallback()
-                ? Detail::Succeeded(query(mNative.tree, Detail::MeshReading::Arrays(first.mesh),
-                                          Detail::MeshReading::Arrays(second.mesh)))
-                : RunWithCallbacks([=](NativeCollider& collider, Detail::ExceptionCarrier& carrier) -> opc_status {
-                      const Detail::MeshReading reading0(first.mesh, carrier), reading1(second.mesh, carrier);
+                ? OpcImpl::Succeeded(query(mNative.tree, OpcImpl::MeshReading::Arrays(first.mesh),
+                                           OpcImpl::MeshReading::Arrays(second.mesh)))
+                : RunWithCallbacks([=](NativeCollider& collider, OpcImpl::ExceptionCarrier& carrier) -> opc_status {
+                      const OpcImpl::MeshReading reading0(first.mesh, carrier), reading1(second.mesh, carrier);
                       return query(collider.tree, reading0.Get(), reading1.Get());
                   });
         if (cache && GetNbPairs()) cache->id0 = mPairs[0], cache->id1 = mPairs[1];
@@ -121,8 +122,8 @@ private:
     }
 
 #ifdef OPCODE_API_1_2
-    Detail::TriangleSource mSource0;
-    Detail::TriangleSource mSource1;
+    OpcImpl::TriangleSource mSource0;
+    OpcImpl::TriangleSource mSource1;
 #endif
 };
 

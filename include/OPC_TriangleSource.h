@@ -7,7 +7,7 @@
 
 namespace Opcode {
 
-namespace Detail {
+namespace OpcImpl {
 
 /// A pointer to a model of 1.2 or to any of the four classic trees. It may be null.
 struct ModelOrTree {
@@ -21,7 +21,7 @@ struct ModelOrTree {
     Target target;
 };
 
-}  // namespace Detail
+}  // namespace OpcImpl
 
 #ifdef OPCODE_API_1_2
 
@@ -31,7 +31,7 @@ typedef void (*OPC_CALLBACK)(udword triangle_index, VertexPointers& triangle, ud
 /// The same, with user data that is wide enough for an address.
 typedef void (*OPC_ADDRESS_CALLBACK)(udword triangle_index, VertexPointers& triangle, uintptr_t user_data);
 
-namespace Detail {
+namespace OpcImpl {
 
 /// A collider's triangles: arrays or a callback, whichever was set last. Null removes them.
 class TriangleSource {
@@ -78,7 +78,7 @@ private:
     bool mHasArrays = false;
 };
 
-}  // namespace Detail
+}  // namespace OpcImpl
 
 // Declares a collider's SetPointers and SetCallback, with a suffix to their names. The last is a template so that it
 // gives way to the one before where the two types are the same.

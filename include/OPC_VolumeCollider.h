@@ -53,14 +53,14 @@ protected:
     }
 
     /// Starts a query on a model.
-    Detail::Target Aim(VolumeCache& cache, const BaseModel& model) {
+    OpcImpl::Target Aim(VolumeCache& cache, const BaseModel& model) {
         Setup(&model);
         IsCacheValid(cache);
         return model.AsTarget();
     }
 
 #ifdef OPCODE_API_1_2
-    Detail::Target Aim(VolumeCache& cache, Detail::ModelOrTree subject) {
+    OpcImpl::Target Aim(VolumeCache& cache, OpcImpl::ModelOrTree subject) {
         Setup(subject.model);
         IsCacheValid(cache);
         return subject.target.Reading(mSource.Or(subject.target.mesh));
@@ -68,16 +68,16 @@ protected:
 #endif
 
     /// Runs `query(collider, cache, model)`, which calls the library.
-    template <class Query> bool Run(VolumeCache& cache, Detail::Target target, Query query) {
+    template <class Query> bool Run(VolumeCache& cache, OpcImpl::Target target, Query query) {
         opc_volume_cache* list = reinterpret_cast<opc_volume_cache*>(&cache);
         Container* touched = mTouchedPrimitives = &cache.TouchedPrimitives;
         if (!target.HasCallback()) {
-            mNative.base.mesh = Detail::MeshReading::Arrays(target.mesh);
-            return Detail::Succeeded(query(&mNative.base, list, target.native)) || target.Explain();
+            mNative.base.mesh = OpcImpl::MeshReading::Arrays(target.mesh);
+            return OpcImpl::Succeeded(query(&mNative.base, list, target.native)) || target.Explain();
         }
         const bool ran =
-            RunWithCallbacks([=](NativeCollider& collider, Detail::ExceptionCarrier& carrier) -> opc_status {
-                const Detail::MeshReading reading(target.mesh, carrier);
+            RunWithCallbacks([=](NativeCollider& collider, OpcImpl::ExceptionCarrier& carrier) -> opc_status {
+                const OpcImpl::MeshReading reading(target.mesh, carrier);
                 collider.base.mesh = reading.Get();
                 return query(&collider.base, list, target.native);
             });
@@ -91,7 +91,7 @@ protected:
         cache.mState.revision = 0;
         cache.TouchedPrimitives.Reset();
         mTouchedPrimitives = &cache.TouchedPrimitives;
-        return Detail::Succeeded(
+        return OpcImpl::Succeeded(
             query(&mNative.base, shape, tree ? tree->Native() : nullptr, &mTouchedPrimitives->Native()));
     }
 
@@ -102,7 +102,7 @@ protected:
 
     Container* mTouchedPrimitives;
 #ifdef OPCODE_API_1_2
-    Detail::TriangleSource mSource;
+    OpcImpl::TriangleSource mSource;
 #endif
 };
 

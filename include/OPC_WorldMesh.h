@@ -7,11 +7,11 @@
 
 namespace Opcode {
 
-namespace Detail {
+namespace OpcImpl {
 struct MeshAccess {
     static opc_mesh* Description(MeshInterface& mesh) { return &mesh.mMesh; }
 };
-}  // namespace Detail
+}  // namespace OpcImpl
 
 /// How to weld a world mesh, and whether to copy it. See opc_world_options for the members.
 struct WorldMeshOptions : opc_world_options {
@@ -19,8 +19,8 @@ struct WorldMeshOptions : opc_world_options {
 
     /// Scales and places the copy. The matrix must last until the mesh is built.
     void SetTransform(const Point& stretch, const Matrix4x4* placement = nullptr) {
-        scale = *Detail::AsC(&stretch);
-        world = Detail::AsC(placement);
+        scale = *OpcImpl::AsC(&stretch);
+        world = OpcImpl::AsC(placement);
     }
 };
 
@@ -90,18 +90,18 @@ public:
 
     /// Copies a material for each triangle. Returns false if `count` is neither their number nor 0.
     bool SetMaterials(const ubyte* materials, size_t count) {
-        return Detail::Succeeded(opc_world_mesh_set_materials(Editable(), materials, count));
+        return OpcImpl::Succeeded(opc_world_mesh_set_materials(Editable(), materials, count));
     }
 
     /// Makes inactive each boundary edge with both ends in one of the boxes, and no other.
     bool SetWeldedBorders(const opc_bounds* borders, size_t count) {
-        Detail::ExceptionCarrier carrier;
-        const Detail::MeshReading reading(mIMesh ? *mIMesh : mCopy, carrier);
+        OpcImpl::ExceptionCarrier carrier;
+        const OpcImpl::MeshReading reading(mIMesh ? *mIMesh : mCopy, carrier);
         opc_status status = opc_model_set_mesh(Editable(), reading.Get());
         if (status == OPC_OK) status = opc_world_mesh_set_welded_borders(Editable(), borders, count);
         if (reading.Get()->callback) opc_model_forget_mesh(Editable());
         carrier.Rethrow();
-        return Detail::Succeeded(status);
+        return OpcImpl::Succeeded(status);
     }
 
 private:
@@ -113,7 +113,7 @@ private:
     void FollowCopy(bool owns) noexcept final {
         if (!owns) return;
         mIMesh = Native() ? &mCopy : nullptr;
-        if (Native()) opc_model_get_mesh(Native(), Detail::MeshAccess::Description(mCopy));
+        if (Native()) opc_model_get_mesh(Native(), OpcImpl::MeshAccess::Description(mCopy));
     }
 
     MeshInterface mCopy;
@@ -129,12 +129,12 @@ public:
 
     /// Call it again after a refit. Returns false if the model is not built.
     bool Build(const BaseModel& model) {
-        Detail::ExceptionCarrier carrier;
-        const Detail::Target target = model.AsTarget();
-        const Detail::MeshReading reading(target.mesh, carrier);
+        OpcImpl::ExceptionCarrier carrier;
+        const OpcImpl::Target target = model.AsTarget();
+        const OpcImpl::MeshReading reading(target.mesh, carrier);
         const opc_status status = opc_model_flatten(target.native, reading.Get(), &mTree);
         carrier.Rethrow();
-        return Detail::Succeeded(status);
+        return OpcImpl::Succeeded(status);
     }
 
     /// The root is the first.
@@ -146,29 +146,6 @@ public:
 
 private:
     opc_flat_tree mTree;
-};
-
-/// Tells inside from outside, and walks over a mesh. Of a collider's settings it uses only the material filter.
-class SurfaceCollider : public Collider {
-public:
-    /// Sets `inside` to whether a point is in a closed mesh, or on it. Any model will do.
-    bool Contains(bool& inside, const Point& point, const BaseModel& model, const Matrix4x4* world = nullptr) {
-        return RunOn(model, [&](const opc_model* native) {
-            return opc_point_inside(&mNative.base, Detail::AsC(&point), native, Detail::AsC(world), &inside);
-        });
-    }
-
-    /// Goes a distance from a point on a triangle. It stops at a boundary, and where the normal would turn by more
-    /// than `max_turn` radians.
-    bool Walk(opc_walk& walk, udword triangle, const Point& point, const Point& direction, float distance,
-              float max_turn, const WorldMesh& mesh, const Matrix4x4* world = nullptr) {
-        const opc_foothold start = {triangle, *Detail::AsC(&point), *Detail::AsC(&direction)};
-        return RunOn(mesh, [&](const opc_model* native) {
-            return opc_surface_walk(&mNative.base, &start, distance, max_turn, native, Detail::AsC(world), &walk);
-        });
-    }
-
-    const char* ValidateSettings() override { return nullptr; }
 };
 
 }  // namespace Opcode

@@ -10,7 +10,7 @@
 
 #include "OPC_Settings.h"
 #include "OPC_IceHook.h"
-#include "OPC_Detail.h"
+#include "OPC_Impl.h"
 
 #include "OPC_Common.h"
 #include "OPC_MeshInterface.h"

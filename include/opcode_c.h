@@ -2,10 +2,12 @@
 //
 // These rules hold for every function, unless its comment says otherwise.
 // - A pointer must not be null, and is only used during the call. An array of no elements may be null.
-// - A status tells whether the call ran, never whether anything touches. opc_last_error() explains a failure.
+// - A function that returns an opc_status tells whether it ran, never whether anything touches. It refuses a null
+//   pointer with OPC_ERROR_NULL, and opc_last_error() explains any failure. One that returns nothing ignores null.
 // - A structure with an _init function must be set up by it. Leave its `reserved` fields alone.
-// - What a _create or _build function returns is the caller's, to be given to the matching _destroy function.
-//   _destroy and _free functions accept null.
+// - An object that comes back through a pointer to a pointer is the caller's, to be given to the matching _destroy
+//   function. If the call fails, the pointer is set to null.
+// - A list is the caller's. It starts all zero, can be used again, and is given to the matching _free function.
 // - Any number of threads may use an object at once through const pointers.
 
 #ifndef OPCODE_C_H
@@ -18,6 +20,15 @@
 #define OPC_VERSION_MAJOR 0
 #define OPC_VERSION_MINOR 1
 #define OPC_VERSION_PATCH 0
+
+// An `opc_shape` that holds `solid.sphere`.
+#define OPC_SHAPE_SPHERE 1
+
+// An `opc_shape` that holds `solid.capsule`.
+#define OPC_SHAPE_CAPSULE 2
+
+// An `opc_shape` that holds `solid.obb`.
+#define OPC_SHAPE_OBB 3
 
 // The most boxes in one `opc_box_array`, and the most objects in a dynamic tree.
 #define OPC_MAX_OBJECTS 100000000
@@ -82,15 +93,6 @@
 // Splits it at the mean of the primitives, and not at the centre of their box.
 #define OPC_SPLIT_GEOM_CENTER 32
 
-// An `opc_shape` that holds `solid.sphere`.
-#define OPC_SHAPE_SPHERE 1
-
-// An `opc_shape` that holds `solid.capsule`.
-#define OPC_SHAPE_CAPSULE 2
-
-// An `opc_shape` that holds `solid.obb`.
-#define OPC_SHAPE_OBB 3
-
 // A walk went the whole distance.
 #define OPC_WALK_ARRIVED 0
 
@@ -116,12 +118,13 @@ typedef struct opc_model opc_model;
 // A set of unordered pairs of the numbers below some count.
 typedef struct opc_pair_set opc_pair_set;
 
-// Instances of shared models, each with a pose, a scale, user data and category bits. A call that fails changes nothing.
+// Instances of shared models, each with a pose, a scale, user data and category bits. A call that fails changes
+// nothing.
 //
-// A model that is destroyed lives on until its last instance has gone, and so must its mesh's arrays or callback, unless
-// it has a copy of its own. Instances follow `opc_model_refit` by themselves. So changing a model is changing every scene
-// that has it, and no other call may be using those, though different models can be refitted at once. A mesh's
-// callback must not change a scene or a model that is being read.
+// A model that is destroyed lives on until its last instance has gone, and so must its mesh's arrays or callback,
+// unless it has a copy of its own. Instances follow `opc_model_refit` by themselves. So changing a model is changing
+// every scene that has it, and no other call may be using those, though different models can be refitted at once. A
+// mesh's callback must not change a scene or a model that is being read.
 typedef struct opc_scene opc_scene;
 
 // A binary tree of boxes over any primitives, at most 75 levels deep: OPCODE's AABBTree.
@@ -246,7 +249,8 @@ typedef struct opc_ray {
     struct opc_point direction;
 } opc_ray;
 
-// A rotation and a translation, for row vectors: rows 0 to 2 are the axes, and row 3 is the position.
+// A rotation, which may mirror, and a translation. It is for row vectors: rows 0 to 2 are the axes, and row 3 is the
+// position.
 //
 // In memory that is also an OpenGL matrix. The last column is ignored. A null pointer to one is the identity.
 typedef struct opc_matrix {
@@ -651,7 +655,7 @@ typedef struct opc_scene_collider {
     uint64_t mask;
     // A setting: an instance to leave out, or 0.
     opc_handle ignored;
-    // A setting: the reach of rays and distance queries.
+    // A setting: the reach of rays and distance queries. They refuse a negative one.
     float max_distance;
     // A setting: rays and sweeps return every hit in order, and not just the closest.
     bool all_hits;
@@ -1230,7 +1234,7 @@ opc_status opc_mesh_distance(struct opc_distance_collider *collider,
                              const struct opc_matrix *world1,
                              struct opc_nearest *nearest);
 
-// Sets the defaults. Does nothing for null.
+// Sets the defaults.
 void opc_dynamic_tree_settings_init(struct opc_dynamic_tree_settings *settings);
 
 // Makes an empty tree. `settings` may be null, for the defaults.
@@ -1358,12 +1362,12 @@ opc_status opc_dynamic_tree_sweep_box(const struct opc_dynamic_tree *tree,
 // Finds the objects within `max_distance` of a finite box, which may be a point.
 //
 // To find the nearest object, have the callback return the best distance so far.
-opc_status opc_dynamic_tree_nearest(const struct opc_dynamic_tree *tree,
-                                    const struct opc_bounds *bounds,
-                                    float max_distance,
-                                    uint64_t mask,
-                                    opc_object_distance_callback callback,
-                                    void *context);
+opc_status opc_dynamic_tree_find_nearest(const struct opc_dynamic_tree *tree,
+                                         const struct opc_bounds *bounds,
+                                         float max_distance,
+                                         uint64_t mask,
+                                         opc_object_distance_callback callback,
+                                         void *context);
 
 // Replaces `tree` with a copy of any model's tree, for the caller to free. Make another after a refit.
 //
@@ -1418,6 +1422,8 @@ opc_status opc_model_clone(const struct opc_model *model, struct opc_model **cop
 void opc_model_destroy(struct opc_model *model);
 
 // Points a model at another copy of its mesh, which must have as many triangles. Refit it if any vertex differs.
+//
+// The description is copied. Its arrays stay the caller's, and must last as those of a build do.
 opc_status opc_model_set_mesh(struct opc_model *model, const struct opc_mesh *mesh);
 
 // Makes a model forget where its mesh is, before the arrays or the callback go. Queries that name no mesh of their own
@@ -1425,8 +1431,8 @@ opc_status opc_model_set_mesh(struct opc_model *model, const struct opc_mesh *me
 // does a world mesh that owns a copy.
 void opc_model_forget_mesh(struct opc_model *model);
 
-// Fits the tree to the mesh's present vertices. Its instances follow. No query may be running on the
-// model, and no call but another model's refit may be using a scene that has it.
+// Fits the tree to the mesh's present vertices. Its instances follow. No query may be running on the model, and no call
+// but another model's refit may be using a scene that has it.
 //
 // If a callback cancels it, the model stays safe to use, and a later refit makes it right.
 opc_status opc_model_refit(struct opc_model *model);
@@ -1764,7 +1770,7 @@ opc_status opc_sweep_all(struct opc_sweep_collider *collider,
 // Copies the boxes, which are known by their indices from then on.
 opc_status opc_sweep_and_prune_create(const struct opc_box_array *boxes, struct opc_sweep_and_prune **sweep);
 
-// Frees it.
+// Frees the boxes and their pairs.
 void opc_sweep_and_prune_destroy(struct opc_sweep_and_prune *sweep);
 
 // Replaces a box with another, at any distance.
@@ -1877,7 +1883,7 @@ opc_status opc_model_get_mesh(const struct opc_model *model, struct opc_mesh *me
 // A triangle's material. It is the default for a triangle that does not exist, and 0 without surface data.
 uint8_t opc_model_get_material(const struct opc_model *model, uint32_t triangle);
 
-// Shows a world mesh's surface data. Fails for any other model.
+// Shows a world mesh's surface data, which stays the model's. Fails for any other model.
 opc_status opc_world_mesh_get_surface(const struct opc_model *model, struct opc_surface *view);
 
 // Copies a material for each triangle, or with a count of 0 gives them all the default. No query may be running.

@@ -332,7 +332,7 @@ static void use_tree(void) {
     case 4: ran(opc_dynamic_tree_update_pairs(the.tree, byte(), &the.changes, NULL)); break;
     case 5: ran(opc_dynamic_tree_overlap_box(the.tree, &object.bounds, all, meddle, NULL)); break;
     case 6: ran(opc_dynamic_tree_cast_ray(the.tree, &cast, number(), all, narrow_down, NULL)); break;
-    case 7: ran(opc_dynamic_tree_nearest(the.tree, &object.bounds, number(), all, narrow_down, NULL)); break;
+    case 7: ran(opc_dynamic_tree_find_nearest(the.tree, &object.bounds, number(), all, narrow_down, NULL)); break;
     default: ran(opc_dynamic_tree_insert(the.tree, &object, 1, handle));
     }
     REQUIRE(opc_dynamic_tree_validate(the.tree) != OPC_ERROR_INVALID);

@@ -75,7 +75,7 @@ public:
 
     /// Gives the least box around this one once it is placed by `matrix`.
     void Rotate(const Matrix4x4& matrix, AABB& placed) const {
-        placed.SetCenterExtents(mCenter * matrix, Opcode::Detail::RotatedExtents(mExtents, matrix));
+        placed.SetCenterExtents(mCenter * matrix, Opcode::OpcImpl::RotatedExtents(mExtents, matrix));
     }
 
     /// Gives the least cube around the box, and returns its half size.
@@ -90,7 +90,7 @@ public:
 
     /// Writes six outward planes: +x, -x, +y, -y, +z, -z. False for null.
     bool ComputePlanes(Plane* planes) const {
-        return Opcode::Detail::ComputeBoxPlanes(mCenter, mExtents, Matrix3x3(1, 0, 0, 0, 1, 0, 0, 0, 1), planes);
+        return Opcode::OpcImpl::ComputeBoxPlanes(mCenter, mExtents, Matrix3x3(1, 0, 0, 0, 1, 0, 0, 0, 1), planes);
     }
 
     /// Writes the eight corners, in the order of IceBoxTopology.h. False for null.
@@ -132,7 +132,7 @@ public:
     }
 
 private:
-    typedef Opcode::Detail::BoxTopology Topology;
+    typedef Opcode::OpcImpl::BoxTopology Topology;
 
     static bool Precedes(const Point& a, const Point& b) { return a.x <= b.x && a.y <= b.y && a.z <= b.z; }
     Point Low() const { return mCenter - mExtents; }

@@ -19,7 +19,7 @@ inline bool InitOpcode(OPCODE_AbortHandler handler = nullptr) {
 /// There is nothing to release.
 inline bool CloseOpcode() { return true; }
 
-namespace Detail {
+namespace OpcImpl {
 
 OPCODE_COLD inline void CallAbortHandler() {
     if (const OPCODE_AbortHandler handler = opc_get_abort_handler()) handler();
@@ -35,12 +35,12 @@ OPCODE_COLD inline void CallAbortHandler() {
 #endif
 }
 
-}  // namespace Detail
+}  // namespace OpcImpl
 }  // namespace Opcode
 
 /// Calls the abort handler, and ends the program if that returns.
 [[noreturn]] inline void IceAbort() {
-    Opcode::Detail::CallAbortHandler();
+    Opcode::OpcImpl::CallAbortHandler();
     abort();
 }
 

@@ -6,7 +6,7 @@
 #define OPCODE_ICE_BOX_TOPOLOGY_H
 
 namespace Opcode {
-namespace Detail {
+namespace OpcImpl {
 
 /// Corners 0 to 3 go round the face of least z, from the least corner along x first. Corners 4 to 7 are above them.
 class BoxTopology {
@@ -88,7 +88,7 @@ inline IceMaths::Point RotatedExtents(const IceMaths::Point& extents, IceMaths::
     return extents * rotation;
 }
 
-}  // namespace Detail
+}  // namespace OpcImpl
 }  // namespace Opcode
 
 #endif

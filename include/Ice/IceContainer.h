@@ -162,12 +162,12 @@ private:
         const double needed = static_cast<double>(mList.count) + static_cast<double>(more);
         const double roomy = TClamp<double>(static_cast<double>(mList.capacity) * factor, 2, MAX_UDWORD);
         if (needed > MAX_UDWORD || opc_id_list_set_capacity(&mList, static_cast<size_t>(TMax(needed, roomy))) != OPC_OK)
-            Opcode::Detail::FailForLackOfMemory();
+            Opcode::OpcImpl::FailForLackOfMemory();
     }
 
     bool SetCapacity(size_t capacity) {
         if (opc_id_list_set_capacity(&mList, capacity) == OPC_OK) return capacity != 0;
-        Opcode::Detail::CallAbortHandler();
+        Opcode::OpcImpl::CallAbortHandler();
         return false;
     }
 

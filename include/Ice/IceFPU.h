@@ -6,7 +6,7 @@
 #define OPCODE_ICE_FPU_H
 
 namespace Opcode {
-namespace Detail {
+namespace OpcImpl {
 
 typedef udword OPCODE_MAY_ALIAS AliasedUnsigned;
 typedef sdword OPCODE_MAY_ALIAS AliasedSigned;
@@ -19,20 +19,22 @@ template <class To, class From> To BitCast(From from) {
     return to;
 }
 
-}  // namespace Detail
+}  // namespace OpcImpl
 }  // namespace Opcode
 
 // IR and SIR give the bits of a float, and FR the float with given bits. On a variable they can be assigned to.
-inline udword IR(const float& value) { return Opcode::Detail::BitCast<udword>(value); }
-inline sdword SIR(const float& value) { return Opcode::Detail::BitCast<sdword>(value); }
-inline float FR(const udword& bits) { return Opcode::Detail::BitCast<float>(bits); }
-inline Opcode::Detail::AliasedUnsigned& IR(float& value) {
-    return reinterpret_cast<Opcode::Detail::AliasedUnsigned&>(value);
+inline udword IR(const float& value) { return Opcode::OpcImpl::BitCast<udword>(value); }
+inline sdword SIR(const float& value) { return Opcode::OpcImpl::BitCast<sdword>(value); }
+inline float FR(const udword& bits) { return Opcode::OpcImpl::BitCast<float>(bits); }
+inline Opcode::OpcImpl::AliasedUnsigned& IR(float& value) {
+    return reinterpret_cast<Opcode::OpcImpl::AliasedUnsigned&>(value);
 }
-inline Opcode::Detail::AliasedSigned& SIR(float& value) {
-    return reinterpret_cast<Opcode::Detail::AliasedSigned&>(value);
+inline Opcode::OpcImpl::AliasedSigned& SIR(float& value) {
+    return reinterpret_cast<Opcode::OpcImpl::AliasedSigned&>(value);
 }
-inline Opcode::Detail::AliasedFloat& FR(udword& bits) { return reinterpret_cast<Opcode::Detail::AliasedFloat&>(bits); }
+inline Opcode::OpcImpl::AliasedFloat& FR(udword& bits) {
+    return reinterpret_cast<Opcode::OpcImpl::AliasedFloat&>(bits);
+}
 
 #define SIGN_BITMASK 0x80000000
 #define AIR(x) (IR(x) & 0x7fffffff)                  ///< The bits of the absolute value.

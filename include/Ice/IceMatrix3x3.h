@@ -10,7 +10,7 @@
 namespace IceMaths {
 
 /// Nine floats, `m[row][column]`. The rows of a rotation are its axes. IceSquareMatrix.h has more of its methods.
-class Matrix3x3 : public Opcode::Detail::SquareMatrix<Matrix3x3, Point, 3> {
+class Matrix3x3 : public Opcode::OpcImpl::SquareMatrix<Matrix3x3, Point, 3> {
 public:
     Matrix3x3() {}
     Matrix3x3(float m00, float m01, float m02, float m10, float m11, float m12, float m20, float m21, float m22) {

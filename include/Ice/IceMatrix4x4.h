@@ -12,7 +12,7 @@ namespace IceMaths {
 /// Sixteen floats, `m[row][column]`: rows 0 to 2 are the axes, and row 3 is the translation.
 ///
 /// IceSquareMatrix.h has more of its methods.
-class Matrix4x4 : public Opcode::Detail::SquareMatrix<Matrix4x4, HPoint, 4> {
+class Matrix4x4 : public Opcode::OpcImpl::SquareMatrix<Matrix4x4, HPoint, 4> {
 public:
     Matrix4x4() {}
     Matrix4x4(float m00, float m01, float m02, float m03, float m10, float m11, float m12, float m13,

@@ -57,13 +57,13 @@ public:
         Matrix3x3 relative;
         relative.MultABt(mRot, outer.mRot);
         const Point offset = outer.mRot * (mCenter - outer.mCenter);
-        const Point slack = outer.mExtents - Opcode::Detail::RotatedExtents(mExtents, relative);
+        const Point slack = outer.mExtents - Opcode::OpcImpl::RotatedExtents(mExtents, relative);
         return fabsf(offset.x) <= slack.x && fabsf(offset.y) <= slack.y && fabsf(offset.z) <= slack.z;
     }
 
     // Six planes, eight corners and their normals, in the same order as AABB's. False for null.
     bool ComputePlanes(Plane* planes) const {
-        return Opcode::Detail::ComputeBoxPlanes(mCenter, mExtents, mRot, planes);
+        return Opcode::OpcImpl::ComputeBoxPlanes(mCenter, mExtents, mRot, planes);
     }
     bool ComputePoints(Point* corners) const {
         for (udword i = 0; corners && i < 8; i++) corners[i] = mCenter + mExtents * Topology::Corner(i) * mRot;
@@ -94,7 +94,7 @@ public:
 #endif
 
 private:
-    typedef Opcode::Detail::BoxTopology Topology;
+    typedef Opcode::OpcImpl::BoxTopology Topology;
 };
 
 }  // namespace OPCODE_SHAPES_NAMESPACE

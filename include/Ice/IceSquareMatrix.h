@@ -6,7 +6,7 @@
 #define OPCODE_ICE_SQUARE_MATRIX_H
 
 namespace Opcode {
-namespace Detail {
+namespace OpcImpl {
 
 /// The base of `Matrix`, which has N rows of type `Row`. Points are row vectors, so in `a * b`, `a` acts first.
 template <class Matrix, class Row, int N> class SquareMatrix {
@@ -125,7 +125,7 @@ private:
     }
 };
 
-}  // namespace Detail
+}  // namespace OpcImpl
 }  // namespace Opcode
 
 #endif

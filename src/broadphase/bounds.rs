@@ -14,7 +14,7 @@ const UNUSABLE: &str = "is inverted, has a NaN or lies at infinity";
 
 /// An [`Aabb`] to compute with.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Bounds {
+pub(super) struct Bounds {
     pub min: Vec3A,
     pub max: Vec3A,
 }
@@ -22,14 +22,14 @@ pub(crate) struct Bounds {
 impl Bounds {
     /// Accepts a box that holds at least one finite point.
     #[inline(always)]
-    pub(super) fn checked(aabb: &Aabb) -> Result<Self> {
+    pub fn checked(aabb: &Aabb) -> Result<Self> {
         let bounds = Self::from(aabb);
         let usable = bounds.min.cmple(bounds.max) & bounds.min.cmple(Vec3A::MAX) & bounds.max.cmpge(Vec3A::MIN);
         Error::unless(usable.all(), "the box", UNUSABLE).map(|()| bounds)
     }
 
     /// Checks each box of an array, whose elements an error calls `what`.
-    pub(super) fn check_all<'a>(boxes: impl IntoIterator<Item = &'a Aabb>, what: &'static str) -> Result<()> {
+    pub fn check_all<'a>(boxes: impl IntoIterator<Item = &'a Aabb>, what: &'static str) -> Result<()> {
         let unusable = boxes.into_iter().position(|aabb| Self::checked(aabb).is_err());
         unusable.map_or(Ok(()), |index| Err(Error::InvalidElement { what, index, why: UNUSABLE }))
     }
@@ -56,13 +56,13 @@ impl Bounds {
 
     /// The length of each side, kept finite.
     #[inline(always)]
-    pub(super) fn size(self) -> Vec3A {
+    pub fn size(self) -> Vec3A {
         (self.max - self.min).min(Vec3A::splat(LARGEST_SIZE))
     }
 
     /// The middle, kept so far from overflow that two can be added.
     #[inline(always)]
-    pub(super) fn center(self) -> Vec3A {
+    pub fn center(self) -> Vec3A {
         let limit = Vec3A::splat(f32::MAX / 4.0);
         let clamped = |corner: Vec3A| corner.min(limit).max(-limit);
         (clamped(self.min) + clamped(self.max)) * 0.5
@@ -72,7 +72,7 @@ impl Bounds {
     ///
     /// A trace of the squared diagonal is added, or points on a line would all cost nothing however they were grouped.
     #[inline(always)]
-    pub(super) fn cost(self) -> f32 {
+    pub fn cost(self) -> f32 {
         let size = self.size();
         let terms = size * (size.yzx() + size * (1.0 / 256.0));
         terms.x + terms.y + terms.z

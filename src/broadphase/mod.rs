@@ -12,16 +12,15 @@ mod sweep_and_prune;
 mod tree;
 
 pub use dynamic::{
-    ALL_CATEGORIES, DynamicTree, Handle, NewObject, Object, PairChanges, PairFilter, Rebuild, Search, TreeSettings,
-    TreeStats,
+    ALL_CATEGORIES, DynamicTree, Handle, NewObject, Object, PairChanges, PairFilter, Rebuild, TreeSettings, TreeStats,
 };
 pub use listing::Listing;
 pub use pair_set::PairSet;
 pub use pruning::{bipartite_box_pruning, brute_force_bipartite, brute_force_complete, complete_box_pruning};
 pub use sweep_and_prune::SweepAndPrune;
-pub use tree::{MAX_HEIGHT, MAX_OBJECTS};
+pub use tree::{MAX_HEIGHT, MAX_OBJECTS, Search};
 
-pub(crate) use bounds::Bounds;
+use bounds::Bounds;
 
 /// Asks for an element's cache line early. Any index is harmless.
 #[inline(always)]

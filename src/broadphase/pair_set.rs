@@ -5,7 +5,7 @@ use crate::{Error, List, Result};
 /// Edits wait until there are this many more of them than pairs, which spreads the cost of a merge.
 const SPARE_EDITS: usize = 1024;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Edit {
     pair: [u32; 2],
     /// The edit's position in time, doubled, plus one if it adds the pair.
@@ -13,7 +13,7 @@ struct Edit {
 }
 
 /// A set of unordered pairs of the numbers below some count.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct PairSet {
     id_count: u32,
     sorted: List<[u32; 2]>,

@@ -6,6 +6,7 @@ use super::{DynamicTree, Handle, NewObject, PairChanges, PairSet, TreeSettings};
 use crate::{Aabb, Error, List, Result};
 
 /// The overlapping pairs among a fixed number of moving boxes.
+#[derive(Debug)]
 pub struct SweepAndPrune {
     tree: DynamicTree,
     handles: List<Handle>,

@@ -89,7 +89,7 @@ unsafe fn prune(
     max_pairs: usize,
     pairs: Option<&mut opc_pair_list>,
 ) -> Result<Listing> {
-    let pairs = required(pairs, "the pair list")?.native_mut();
+    let pairs = required(pairs, "the list of pairs")?.native_mut();
     // SAFETY: the caller vouches for both.
     let (first, second) = unsafe { (Boxes::read(first)?, second.map(|boxes| Boxes::read(Some(boxes))).transpose()?) };
     match second {

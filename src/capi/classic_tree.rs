@@ -5,7 +5,7 @@ use std::ptr;
 
 use super::mesh::opc_mesh;
 use super::model::{built, opc_model};
-use super::pointers::{Mirror, create, required};
+use super::pointers::{Mirror, create, output};
 use super::shapes::{opc_aabb, opc_point};
 use super::source_tree::{opc_source_tree, source};
 use super::status::{guard, opc_status};
@@ -89,7 +89,7 @@ pub extern "C" fn opc_model_get_classic_tree(
     tree: Option<&mut opc_classic_tree>,
 ) -> opc_status {
     guard(|| {
-        let (model, described) = (built(model)?, required(tree, "the pointer to the result")?);
+        let (model, described) = (built(model)?, output(tree)?);
         let tree = model.model.classic_tree(model.mesh_or(mesh))?;
         let ((root, leaves), (center, extents)) = (tree.raw_parts(), tree.quantization_steps());
         let start = |list: &[u32]| list.first().map_or(ptr::null(), |_| list.as_ptr());

@@ -2,12 +2,12 @@
 
 use std::ptr;
 
+use super::any_shape::{opc_shape, shape_of};
 use super::collider::{Placed, opc_collider};
 use super::lists::{free_list, opc_pair, opc_pair_list};
 use super::mesh::opc_mesh;
 use super::model::opc_model;
 use super::pointers::{Mirror, array, mirror, required};
-use super::shape::opc_shape;
 use super::shapes::{opc_matrix, opc_point};
 use super::status::{guard, opc_status};
 use crate::{Contact, ContactCollider, List, Report, Result};
@@ -117,7 +117,7 @@ pub unsafe extern "C" fn opc_shape_contacts(
     contacts: Option<&mut opc_contact_list>,
 ) -> opc_status {
     collide(collider, contacts, |collider, settings, contacts| {
-        let shape = required(shape, "the shape")?.to_shape()?;
+        let shape = shape_of(shape)?;
         // SAFETY: the caller vouches for the collider.
         let placed = unsafe { Placed::for_collider(&collider.base, model, collider.base.mesh, world) }?;
         settings.collide(shape, &placed.body(), contacts)

@@ -2,11 +2,11 @@
 
 use std::ptr;
 
+use super::any_shape::{opc_shape, shape_of};
 use super::collider::{OPC_FLAG_FIRST_CONTACT, Placed, opc_collider};
 use super::mesh::opc_mesh;
 use super::model::opc_model;
 use super::pointers::{Mirror, mirror, required};
-use super::shape::opc_shape;
 use super::shapes::{opc_matrix, opc_point};
 use super::status::{guard, opc_status};
 use crate::{DistanceCollider, Nearest, Report, Result};
@@ -41,18 +41,24 @@ pub struct opc_distance_collider {
 impl opc_distance_collider {
     /// Runs `measure` with the settings and with whether any points will do, and stores its outcome.
     #[inline(always)]
-    pub(super) fn run(
+    fn run(
         &mut self,
         nearest: Option<&mut opc_nearest>,
         measure: impl FnOnce(&Self, DistanceCollider, bool) -> Result<(Option<Nearest>, Report)>,
     ) -> Result<()> {
         let settings = DistanceCollider::new().max_distance(self.max_distance);
         let outcome = measure(self, settings, self.base.has(OPC_FLAG_FIRST_CONTACT));
-        if let (Ok((Some(found), _)), Some(nearest)) = (outcome, nearest) {
-            *nearest.native_mut() = found;
-        }
-        self.base.record(outcome.map(|(_, report)| report))
+        self.base.record(outcome.map(|measured| store(measured, nearest)))
     }
+}
+
+/// Writes what was found, if anything was and the caller wants it.
+#[inline(always)]
+pub(super) fn store<T>((found, report): (Option<T>, Report), place: Option<&mut impl Mirror<Native = T>>) -> Report {
+    if let (Some(found), Some(place)) = (found, place) {
+        *place.native_mut() = found;
+    }
+    report
 }
 
 /// Sets the defaults: the nearest points, however far apart.
@@ -79,7 +85,7 @@ pub unsafe extern "C" fn opc_shape_distance(
         required(collider, "the collider")?.run(nearest, |collider, settings, takes_any| {
             // SAFETY: the caller vouches for the collider's mesh and filter.
             let placed = unsafe { Placed::for_collider(&collider.base, model, collider.base.mesh, world) }?;
-            settings.measure_shape(&required(shape, "the shape")?.to_shape()?, &placed.body(), takes_any)
+            settings.measure_shape(&shape_of(shape)?, &placed.body(), takes_any)
         })
     })
 }

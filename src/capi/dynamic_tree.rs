@@ -4,11 +4,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::Vec3;
 
-use super::pointers::{Mirror, array, array_mut, mirror, required};
+use super::pointers::{Mirror, array, array_mut, create, destroy, mirror, output, required};
 use super::shapes::{opc_bounds, opc_point};
 use super::status::{guard, opc_status};
 use crate::broadphase::{ALL_CATEGORIES, DynamicTree, Handle, NewObject, Object, Rebuild, TreeSettings};
-use crate::memory::Boxed;
 use crate::{Error, List, Result};
 
 /// Names an object in one dynamic tree, and is never 0. Once the object is removed the handle is stale for good.
@@ -115,13 +114,12 @@ pub struct opc_dynamic_tree_stats {
     pub reserved: [usize; 4],
 }
 
-/// Sets the defaults. Does nothing for null.
+/// Sets the defaults.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn opc_dynamic_tree_settings_init(settings: *mut opc_dynamic_tree_settings) {
-    let TreeSettings { margin, relative_margin, exact_pairs } = TreeSettings::default();
-    if !settings.is_null() {
-        // SAFETY: it is not null, and the caller vouches for the rest.
-        unsafe { settings.write(opc_dynamic_tree_settings { margin, relative_margin, exact_pairs, reserved: [0; 5] }) };
+pub extern "C" fn opc_dynamic_tree_settings_init(settings: Option<&mut opc_dynamic_tree_settings>) {
+    if let Some(settings) = settings {
+        let TreeSettings { margin, relative_margin, exact_pairs } = TreeSettings::default();
+        *settings = opc_dynamic_tree_settings { margin, relative_margin, exact_pairs, reserved: [0; 5] };
     }
 }
 
@@ -131,24 +129,21 @@ pub extern "C" fn opc_dynamic_tree_create(
     settings: Option<&opc_dynamic_tree_settings>,
     tree: Option<&mut *mut opc_dynamic_tree>,
 ) -> opc_status {
-    guard(|| {
-        let tree = required(tree, "the place for the result")?;
-        let made = match settings {
-            None => DynamicTree::default(),
-            Some(&opc_dynamic_tree_settings { margin, relative_margin, exact_pairs, .. }) => {
-                DynamicTree::new(TreeSettings { margin, relative_margin, exact_pairs })?
-            }
-        };
-        *tree = Boxed::new(opc_dynamic_tree { tree: made, running_queries: AtomicUsize::new(0) })?.into_raw();
-        Ok(())
-    })
+    let settings = match settings {
+        None => TreeSettings::default(),
+        Some(&opc_dynamic_tree_settings { margin, relative_margin, exact_pairs, .. }) => {
+            TreeSettings { margin, relative_margin, exact_pairs }
+        }
+    };
+    let make = || Ok(opc_dynamic_tree { tree: DynamicTree::new(settings)?, running_queries: AtomicUsize::new(0) });
+    guard(|| create(tree, make))
 }
 
 /// Frees the tree.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn opc_dynamic_tree_destroy(tree: *mut opc_dynamic_tree) {
     // SAFETY: it is null or came from the matching `_create`, and the caller gives it up.
-    drop(unsafe { Boxed::from_raw(tree) });
+    unsafe { destroy(tree) };
 }
 
 /// Adds all of the objects or none, and writes `count` handles in the same order.
@@ -163,8 +158,9 @@ pub unsafe extern "C" fn opc_dynamic_tree_insert(
 ) -> opc_status {
     let insert = |tree: &mut DynamicTree| {
         // SAFETY: the caller vouches for both arrays.
-        let arrays =
-            unsafe { (array(objects, count, "the object array")?, array_mut(handles, count, "the handle array")?) };
+        let arrays = unsafe {
+            (array(objects, count, "the array of objects")?, array_mut(handles, count, "the array of handles")?)
+        };
         match (Mirror::native_slice(arrays.0), arrays.1) {
             ([object], [handle]) => *handle = tree.insert(object)?.to_bits(),
             (objects, handles) => {
@@ -258,7 +254,7 @@ pub extern "C" fn opc_dynamic_tree_get_object(
 ) -> opc_status {
     guard(|| {
         let (tree, handle) = (opc_dynamic_tree::read(tree)?, Handle::from_bits(handle));
-        *required(info, "the place for the result")? = opc_object_info {
+        *output(info)? = opc_object_info {
             bounds: Mirror::from_native(tree.bounds(handle)?),
             fat_bounds: Mirror::from_native(tree.fat_bounds(handle)?),
             user_data: tree.user_data(handle)?,
@@ -277,7 +273,7 @@ pub extern "C" fn opc_dynamic_tree_get_stats(
 ) -> opc_status {
     guard(|| {
         let measured = opc_dynamic_tree::read(tree)?.stats();
-        *required(stats, "the place for the result")? = opc_dynamic_tree_stats {
+        *output(stats)? = opc_dynamic_tree_stats {
             height: measured.height,
             area_ratio: measured.area_ratio,
             used_bytes: measured.used_bytes,

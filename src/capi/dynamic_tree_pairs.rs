@@ -3,7 +3,7 @@
 use super::box_pruning::tell_truncation;
 use super::dynamic_tree::{opc_dynamic_tree, opc_object};
 use super::lists::free_list;
-use super::pointers::{Mirror, mirror, required};
+use super::pointers::{Mirror, mirror, output, required};
 use super::status::{guard, opc_status};
 use crate::List;
 use crate::broadphase::{DynamicTree, Object, PairChanges, PairFilter};
@@ -55,7 +55,7 @@ pub extern "C" fn opc_dynamic_tree_pairs(
 ) -> opc_status {
     guard(|| {
         let (tree, filter) = (opc_dynamic_tree::read(tree)?, PairFilter { masks: [mask0, mask1], max_pairs });
-        let listing = tree.pairs(&filter, required(pairs, "the pair list")?.native_mut())?;
+        let listing = tree.pairs(&filter, required(pairs, "the list of pairs")?.native_mut())?;
         tell_truncation(listing, truncated);
         Ok(())
     })
@@ -74,7 +74,7 @@ pub unsafe extern "C" fn opc_dynamic_tree_update_pairs(
     truncated: Option<&mut bool>,
 ) -> opc_status {
     let update = |tree: &mut DynamicTree| {
-        let listing = tree.update_pairs(max_pairs, required(changes, "the place for the changes")?.native_mut())?;
+        let listing = tree.update_pairs(max_pairs, output(changes)?.native_mut())?;
         tell_truncation(listing, truncated);
         Ok(())
     };

@@ -126,7 +126,7 @@ pub unsafe extern "C" fn opc_dynamic_tree_overlap_planes(
     // SAFETY: the caller vouches for the planes and the callback.
     unsafe {
         overlap(tree, (callback, context), |tree, visit| {
-            tree.overlap_planes(Mirror::native_slice(array(planes, plane_count, "the plane array")?), mask, visit)
+            tree.overlap_planes(Mirror::native_slice(array(planes, plane_count, "the array of planes")?), mask, visit)
         })
     }
 }
@@ -173,7 +173,7 @@ pub unsafe extern "C" fn opc_dynamic_tree_sweep_box(
 ///
 /// To find the nearest object, have the callback return the best distance so far.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn opc_dynamic_tree_nearest(
+pub unsafe extern "C" fn opc_dynamic_tree_find_nearest(
     tree: Option<&opc_dynamic_tree>,
     bounds: Option<&opc_bounds>,
     max_distance: f32,

@@ -7,6 +7,7 @@
 
 mod abort;
 mod allocator;
+mod any_shape;
 mod batch;
 mod box_pruning;
 mod classic_tree;
@@ -28,7 +29,6 @@ mod saved;
 mod scene;
 mod scene_queries;
 mod scene_results;
-mod shape;
 mod shapes;
 mod simd;
 mod source_builder;

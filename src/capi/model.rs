@@ -5,7 +5,7 @@ use std::ptr;
 
 use super::mesh::opc_mesh;
 use super::model_users::Users;
-use super::pointers::{Mirror, UserData, create, required};
+use super::pointers::{Mirror, UserData, create, output, required};
 use super::shapes::opc_bounds;
 use super::status::{guard, opc_status};
 use super::threads::opc_threads;
@@ -65,6 +65,30 @@ pub struct opc_create {
     /// The source tree's lists are of `uint16_t`, which limits it to 65536 triangles.
     pub short_lists: bool,
     pub reserved: [usize; 6],
+}
+
+impl opc_create {
+    /// # Safety
+    /// The pool must be null or alive, and the progress callback safe to call with its user data.
+    pub(super) unsafe fn build(&self) -> Result<opc_model> {
+        let (callback, user_data) = (self.progress, UserData(self.progress_user_data));
+        // SAFETY: the caller vouches for the callback.
+        let progress = |done: f32| callback.is_none_or(|callback| unsafe { callback(done, user_data.get()) });
+        let mut options = BuildOptions::default()
+            .rules(SplittingRules(self.rules))
+            .leaf_limit(self.leaf_limit)
+            .short_lists(self.short_lists)
+            .no_leaf(self.no_leaf)
+            .quantized(self.quantized)
+            .keep_original(self.keep_original)
+            .packed(self.packed)
+            .progress(&progress);
+        // SAFETY: and for the pool.
+        if let Some(threads) = unsafe { self.threads.as_ref() } {
+            options = options.threads(&threads.0);
+        }
+        Ok(opc_model::new(Model::build(self.mesh.native(), &options)?, &self.mesh))
+    }
 }
 
 /// A tree over a mesh's triangles, and a copy of the mesh's description.
@@ -143,28 +167,8 @@ pub unsafe extern "C" fn opc_model_build(
     settings: Option<&opc_create>,
     model: Option<&mut *mut opc_model>,
 ) -> opc_status {
-    guard(|| {
-        create(model, || {
-            let settings = required(settings, "the creation structure")?;
-            let (callback, user_data) = (settings.progress, UserData(settings.progress_user_data));
-            // SAFETY: the caller vouches for its callback.
-            let progress = |done: f32| callback.is_none_or(|callback| unsafe { callback(done, user_data.get()) });
-            let mut options = BuildOptions::default()
-                .rules(SplittingRules(settings.rules))
-                .leaf_limit(settings.leaf_limit)
-                .short_lists(settings.short_lists)
-                .no_leaf(settings.no_leaf)
-                .quantized(settings.quantized)
-                .keep_original(settings.keep_original)
-                .packed(settings.packed)
-                .progress(&progress);
-            // SAFETY: the caller passes null, or a pool that is alive.
-            if let Some(threads) = unsafe { settings.threads.as_ref() } {
-                options = options.threads(&threads.0);
-            }
-            Ok(opc_model::new(Model::build(settings.mesh.native(), &options)?, &settings.mesh))
-        })
-    })
+    // SAFETY: the caller vouches for the settings.
+    guard(|| create(model, || unsafe { required(settings, "the creation structure")?.build() }))
 }
 
 /// Makes an independent copy of a model, on the same mesh, for the caller to destroy.
@@ -188,14 +192,14 @@ pub unsafe extern "C" fn opc_model_destroy(model: *mut opc_model) {
 }
 
 /// Points a model at another copy of its mesh, which must have as many triangles. Refit it if any vertex differs.
+///
+/// The description is copied. Its arrays stay the caller's, and must last as those of a build do.
 #[unsafe(no_mangle)]
 pub extern "C" fn opc_model_set_mesh(model: Option<&mut opc_model>, mesh: Option<&opc_mesh>) -> opc_status {
     guard(|| {
         let (model, mesh) = (built(model)?, required(mesh, "the mesh")?);
-        let (expected, found) = (model.model.triangle_count(), Reader::new(mesh.native())?.mesh().triangle_count());
-        if expected != found {
-            return Err(Error::WrongCount { what: "triangles", expected, found });
-        }
+        Reader::new(mesh.native())?;
+        Error::unless_count("triangles", model.model.triangle_count(), mesh.native().triangle_count())?;
         let mesh = model.world.as_mut().map_or(Ok(*mesh), |world| world.set_mesh(mesh))?;
         model.point_at(&mesh);
         Ok(())
@@ -213,8 +217,8 @@ pub extern "C" fn opc_model_forget_mesh(model: Option<&mut opc_model>) {
     }
 }
 
-/// Fits the tree to the mesh's present vertices. Its instances follow. No query may be running on the
-/// model, and no call but another model's refit may be using a scene that has it.
+/// Fits the tree to the mesh's present vertices. Its instances follow. No query may be running on the model, and no call
+/// but another model's refit may be using a scene that has it.
 ///
 /// If a callback cancels it, the model stays safe to use, and a later refit makes it right.
 #[unsafe(no_mangle)]
@@ -237,7 +241,7 @@ pub extern "C" fn opc_model_validate(model: Option<&opc_model>) -> opc_status {
 #[unsafe(no_mangle)]
 pub extern "C" fn opc_model_get_bounds(model: Option<&opc_model>, bounds: Option<&mut opc_bounds>) -> opc_status {
     guard(|| {
-        *required(bounds, "the pointer to the result")? = opc_bounds::from_native(built(model)?.model.bounds());
+        *output(bounds)? = opc_bounds::from_native(built(model)?.model.bounds());
         Ok(())
     })
 }

@@ -13,6 +13,12 @@ pub(super) fn required<T>(pointer: Option<T>, what: &'static str) -> Result<T> {
     pointer.ok_or_else(|| Error::invalid(what, Error::IS_NULL))
 }
 
+/// Refuses a null pointer to where a result goes.
+#[inline(always)]
+pub(super) fn output<T>(pointer: Option<&mut T>) -> Result<&mut T> {
+    required(pointer, "the pointer to the result")
+}
+
 /// The caller's array, which may be null if it is empty.
 ///
 /// # Safety
@@ -99,7 +105,7 @@ pub(super) use mirror;
 
 /// Makes an object for the caller to own. If that fails, the caller's pointer is set to null.
 pub(super) fn create<T>(out: Option<&mut *mut T>, make: impl FnOnce() -> Result<T>) -> Result<()> {
-    let out = required(out, "the pointer to the result")?;
+    let out = output(out)?;
     *out = std::ptr::null_mut();
     *out = Boxed::new(make()?)?.into_raw();
     Ok(())

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::lists::free_list;
 use super::mesh::opc_mesh;
 use super::model::{built, opc_model};
-use super::pointers::{Mirror, array, create, mirror, required};
+use super::pointers::{Mirror, array, create, mirror, output, required};
 use super::status::{OPC_OK, guard, name_in_message, opc_status};
 use super::world_mesh::World;
 use crate::memory::Boxed;
@@ -64,7 +64,7 @@ pub extern "C" fn opc_model_get_kind(model: Option<&opc_model>, kind: Option<&mu
     guard(|| {
         let opc_model { model, world, .. } = built(model)?;
         let options = model.kind();
-        *required(kind, "the pointer to the result")? = opc_model_kind {
+        *output(kind)? = opc_model_kind {
             rules: options.source.rules.0,
             leaf_limit: options.source.leaf_limit,
             no_leaf: options.no_leaf,

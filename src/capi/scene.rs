@@ -7,19 +7,20 @@ use glam::{Affine3A, Mat4};
 use super::dynamic_tree::opc_handle;
 use super::model::{built, opc_model};
 use super::model_users::Lease;
-use super::pointers::{Mirror, create, destroy, required};
+use super::pointers::{Mirror, create, destroy, output, required};
 use super::shapes::{opc_bounds, opc_matrix, opc_point};
 use super::status::{guard, opc_status};
 use crate::broadphase::{ALL_CATEGORIES, Handle};
 use crate::scene::{ModelId, NewInstance, Scene};
 use crate::{Aabb, Result};
 
-/// Instances of shared models, each with a pose, a scale, user data and category bits. A call that fails changes nothing.
+/// Instances of shared models, each with a pose, a scale, user data and category bits. A call that fails changes
+/// nothing.
 ///
-/// A model that is destroyed lives on until its last instance has gone, and so must its mesh's arrays or callback, unless
-/// it has a copy of its own. Instances follow `opc_model_refit` by themselves. So changing a model is changing every scene
-/// that has it, and no other call may be using those, though different models can be refitted at once. A mesh's
-/// callback must not change a scene or a model that is being read.
+/// A model that is destroyed lives on until its last instance has gone, and so must its mesh's arrays or callback,
+/// unless it has a copy of its own. Instances follow `opc_model_refit` by themselves. So changing a model is changing
+/// every scene that has it, and no other call may be using those, though different models can be refitted at once. A
+/// mesh's callback must not change a scene or a model that is being read.
 pub struct opc_scene {
     pub(super) scene: Scene<Lease>,
     /// Held by a refit while it moves instances.
@@ -100,7 +101,7 @@ pub unsafe extern "C" fn opc_scene_insert(
     handle: Option<&mut opc_handle>,
 ) -> opc_status {
     guard(|| {
-        let handle = required(handle, "the pointer to the result")?;
+        let handle = output(handle)?;
         *handle = 0;
         let &opc_instance { model, world, scale, user_data, categories, .. } = required(instance, "the instance")?;
         // SAFETY: the caller passes null, or a scene that nothing else is using and a model that is alive.
@@ -176,7 +177,7 @@ pub extern "C" fn opc_scene_rebuild(scene: Option<&mut opc_scene>) -> opc_status
 /// The number of instances, or 0 for null.
 #[unsafe(no_mangle)]
 pub extern "C" fn opc_scene_count(scene: Option<&opc_scene>) -> usize {
-    scene.map_or(0, |scene| scene.scene.tree().len())
+    scene.map_or(0, |scene| scene.scene.len())
 }
 
 /// Reads an instance, and a box around it in world space. Either output may be null. The model is lent for as long as

@@ -1,20 +1,20 @@
 //! Queries across a scene, and between its instances.
 
+use super::any_shape::{opc_shape, shape_of};
 use super::collider::{OPC_FLAG_FIRST_CONTACT, opc_collider};
 use super::contacts::opc_contact_list;
-use super::distance::opc_nearest;
+use super::distance::{opc_nearest, store};
 use super::dynamic_tree::opc_handle;
 use super::lists::opc_pair_list;
 use super::model_users::Lease;
 use super::pointers::{Mirror, array, required};
 use super::scene::opc_scene;
 use super::scene_results::*;
-use super::shape::opc_shape;
 use super::shapes::{opc_bounds, opc_plane, opc_point, opc_ray};
 use super::status::{guard, opc_status};
 use crate::broadphase::{ALL_CATEGORIES, Handle, PairFilter};
 use crate::scene::{Filter, Findings, Scene};
-use crate::{Body, ContactCollider, DistanceCollider, RayCollider, RayMode, Report, Result, Shape};
+use crate::{Body, ContactCollider, DistanceCollider, RayCollider, RayMode, Report, Result};
 use crate::{SweepCollider, SweepMode, Volume};
 
 /// The settings of a scene's queries, and the results of the last one. It owns nothing. Each thread needs its own.
@@ -29,7 +29,7 @@ pub struct opc_scene_collider {
     pub mask: u64,
     /// A setting: an instance to leave out, or 0.
     pub ignored: opc_handle,
-    /// A setting: the reach of rays and distance queries.
+    /// A setting: the reach of rays and distance queries. They refuse a negative one.
     pub max_distance: f32,
     /// A setting: rays and sweeps return every hit in order, and not just the closest.
     pub all_hits: bool,
@@ -115,10 +115,6 @@ fn fill<T>(
     run(collider, scene, |call| query(call, required(list, "the list of results")?))
 }
 
-fn shape_of(shape: Option<&opc_shape>) -> Result<Shape> {
-    required(shape, "the shape")?.to_shape()
-}
-
 /// Sets the defaults: every instance, any distance, the closest hit, culling for rays alone, and no reduction.
 #[unsafe(no_mangle)]
 pub extern "C" fn opc_scene_collider_init(collider: Option<&mut opc_scene_collider>) {
@@ -163,14 +159,7 @@ pub extern "C" fn opc_scene_overlap(
     scene: Option<&opc_scene>,
     triangles: Option<&mut opc_scene_triangle_list>,
 ) -> opc_status {
-    fill(collider, scene, triangles, |call, triangles| {
-        let volume = match shape_of(shape)? {
-            Shape::Sphere(sphere) => sphere.into(),
-            Shape::Capsule(capsule) => capsule.into(),
-            Shape::Box(obb) => obb.into(),
-        };
-        call.overlap(volume, triangles)
-    })
+    fill(collider, scene, triangles, |call, triangles| call.overlap(shape_of(shape)?.into(), triangles))
 }
 
 /// The same for a box along the world's axes, which may be infinite.
@@ -212,7 +201,7 @@ pub extern "C" fn opc_scene_sweep(
     hits: Option<&mut opc_scene_sweep_hit_list>,
 ) -> opc_status {
     fill(collider, scene, hits, |Call { collider, scene, filter }, hits| {
-        let settings = SweepCollider::new(collider.mode([SweepMode::Any, SweepMode::All, SweepMode::Closest]))
+        let settings = SweepCollider::new(collider.mode([SweepMode::First, SweepMode::All, SweepMode::Closest]))
             .culling(collider.shape_culling)
             .max_results(collider.cap());
         scene.collide_sweep(&settings, shape_of(shape)?, *required(motion, "the motion")?.native(), filter, hits)
@@ -245,13 +234,6 @@ pub extern "C" fn opc_scene_find_nearest(
         let measured = scene.measure(&collider.distance_settings(), &shape_of(shape)?, filter, collider.takes_any());
         measured.map(|measured| store(measured, nearest))
     })
-}
-
-fn store<T>((found, report): (Option<T>, Report), place: Option<&mut impl Mirror<Native = T>>) -> Report {
-    if let (Some(found), Some(place)) = (found, place) {
-        *place.native_mut() = found;
-    }
-    report
 }
 
 /// Finds the nearest points of two instances, as `opc_mesh_distance` does, whatever `mask` and `ignored` are.
@@ -306,7 +288,7 @@ pub extern "C" fn opc_scene_touching_pairs(
 ) -> opc_status {
     guard(|| {
         let (touches, filter) =
-            (required(touches, "the pair list")?.native_mut(), PairFilter { masks: [mask0, mask1], max_pairs });
+            (required(touches, "the list of pairs")?.native_mut(), PairFilter { masks: [mask0, mask1], max_pairs });
         touches.clear();
         let report = required(scene, "the scene")?.scene.touching_pairs(&filter, touches)?;
         if let Some(truncated) = truncated {

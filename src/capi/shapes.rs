@@ -15,7 +15,8 @@ pub struct opc_point {
 }
 mirror!(opc_point, Vec3);
 
-/// A rotation and a translation, for row vectors: rows 0 to 2 are the axes, and row 3 is the position.
+/// A rotation, which may mirror, and a translation. It is for row vectors: rows 0 to 2 are the axes, and row 3 is the
+/// position.
 ///
 /// In memory that is also an OpenGL matrix. The last column is ignored. A null pointer to one is the identity.
 #[repr(C)]

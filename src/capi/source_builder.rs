@@ -6,7 +6,7 @@ use std::ptr;
 use glam::Vec3;
 
 use super::mesh::opc_mesh;
-use super::pointers::{Mirror, array, mirror, required};
+use super::pointers::{Mirror, array, mirror, output, required};
 use super::shapes::{opc_aabb, opc_bounds, opc_point};
 use super::status::{guard, opc_status};
 use crate::classic::{CenteredBox, PrimitiveBoxes, SourceBuilder, SourceOptions};
@@ -76,7 +76,7 @@ pub extern "C" fn opc_source_builder_init(builder: Option<&mut opc_source_builde
 pub extern "C" fn opc_aabb_from_bounds(bounds: Option<&opc_bounds>, aabb: Option<&mut opc_aabb>) -> opc_status {
     guard(|| {
         let around = CenteredBox::around(required(bounds, "the box")?.native());
-        *required(aabb, "the pointer to the result")? = opc_aabb::from_native(around);
+        *output(aabb)? = opc_aabb::from_native(around);
         Ok(())
     })
 }

@@ -4,7 +4,7 @@ use std::ffi::c_void;
 
 use super::collider::{OPC_FLAG_FIRST_CONTACT, opc_collider};
 use super::lists::opc_id_list;
-use super::pointers::{Mirror, create, destroy, mirror, required};
+use super::pointers::{Mirror, create, destroy, mirror, output, required};
 use super::shapes::{opc_aabb, opc_capsule, opc_ray, opc_sphere};
 use super::source_builder::{Callbacks, opc_source_builder};
 use super::status::{guard, opc_status};
@@ -50,7 +50,7 @@ pub(super) unsafe fn source<'a>(tree: *const opc_source_tree) -> Result<&'a Sour
 }
 
 fn create_tree(out: Option<&mut *mut opc_source_tree>, make: impl FnOnce() -> Result<SourceTree>) -> Result<()> {
-    let (out, mut tree) = (required(out, "the pointer to the result")?, std::ptr::null_mut());
+    let (out, mut tree) = (output(out)?, std::ptr::null_mut());
     let outcome = create(Some(&mut tree), make);
     *out = tree.cast();
     outcome
@@ -123,7 +123,7 @@ pub unsafe extern "C" fn opc_source_tree_get_info(
     guard(|| {
         // SAFETY: the caller passes null, or a tree that is alive.
         let tree = unsafe { source(tree) }?;
-        *required(info, "the pointer to the result")? = opc_source_info {
+        *output(info)? = opc_source_info {
             nodes: tree.nodes().as_ptr().cast(),
             node_count: tree.nodes().len() as u32,
             forced_splits: tree.forced_splits() as u32,

@@ -4,7 +4,7 @@ use std::ptr;
 
 use super::collider::{Placed, opc_collider};
 use super::model::opc_model;
-use super::pointers::{Mirror, mirror, required};
+use super::pointers::{Mirror, mirror, output, required};
 use super::shapes::{opc_matrix, opc_point};
 use super::status::{guard, opc_status};
 use crate::{Foothold, Result, Walk, WalkEnd};
@@ -77,7 +77,7 @@ pub unsafe extern "C" fn opc_point_inside(
     inside: Option<&mut bool>,
 ) -> opc_status {
     guard(|| {
-        let (point, inside) = (required(point, "the point")?, required(inside, "the pointer to the result")?);
+        let (point, inside) = (required(point, "the point")?, output(inside)?);
         // SAFETY: the caller vouches for the collider.
         *inside = unsafe { place(collider, model, world) }?.body().contains(*point.native())?;
         Ok(())
@@ -104,7 +104,7 @@ pub unsafe extern "C" fn opc_surface_walk(
         unsafe {
             let start = *required(start.as_ref(), "the walk's start")?.native();
             let ended = place(collider, model, world)?.body().walk(&start, distance, max_turn)?;
-            *required(walk.as_mut(), "the pointer to the result")? = opc_walk::from_native(ended);
+            *output(walk.as_mut())? = opc_walk::from_native(ended);
         }
         Ok(())
     })

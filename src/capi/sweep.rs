@@ -1,10 +1,10 @@
 //! Moving a sphere, a capsule or a box until it meets a mesh.
 
+use super::any_shape::{opc_shape, shape_of};
 use super::collider::{OPC_FLAG_FIRST_CONTACT, Placed, opc_collider};
 use super::lists::free_list;
 use super::model::opc_model;
 use super::pointers::{Mirror, mirror, required};
-use super::shape::opc_shape;
 use super::shapes::{opc_matrix, opc_point};
 use super::status::{guard, opc_status};
 use crate::{List, SweepCollider, SweepHit, SweepMode};
@@ -50,8 +50,8 @@ pub struct opc_sweep_collider {
 
 impl opc_sweep_collider {
     #[inline(always)]
-    pub(super) fn settings(&self, mode: SweepMode) -> SweepCollider {
-        SweepCollider::new(if self.base.has(OPC_FLAG_FIRST_CONTACT) { SweepMode::Any } else { mode })
+    fn settings(&self, mode: SweepMode) -> SweepCollider {
+        SweepCollider::new(if self.base.has(OPC_FLAG_FIRST_CONTACT) { SweepMode::First } else { mode })
             .culling(self.culling)
             .max_time(self.max_time)
             .max_results(self.base.max_results as usize)
@@ -96,7 +96,7 @@ pub unsafe extern "C" fn opc_sweep(
         // SAFETY: the caller vouches for the collider's mesh and filter.
         let outcome =
             unsafe { Placed::for_collider(&collider.base, model, collider.base.mesh, world) }.and_then(|placed| {
-                let (shape, motion) = (required(shape, "the shape")?.to_shape()?, required(motion, "the motion")?);
+                let (shape, motion) = (shape_of(shape)?, required(motion, "the motion")?);
                 collider.settings(SweepMode::Closest).collide_with(&shape, *motion.native(), &placed.body(), &mut keep)
             });
         collider.base.record(outcome)
@@ -120,7 +120,7 @@ pub unsafe extern "C" fn opc_sweep_all(
             hits.native_mut().clear();
             // SAFETY: the caller vouches for the collider's mesh and filter.
             let placed = unsafe { Placed::for_collider(&collider.base, model, collider.base.mesh, world) }?;
-            let (shape, motion) = (required(shape, "the shape")?.to_shape()?, required(motion, "the motion")?);
+            let (shape, motion) = (shape_of(shape)?, required(motion, "the motion")?);
             collider.settings(SweepMode::All).collide(shape, *motion.native(), &placed.body(), hits.native_mut())
         });
         collider.base.record(outcome)

@@ -6,11 +6,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::box_pruning::{Boxes, opc_box_array};
 use super::lists::opc_pair_list;
-use super::pointers::{Mirror, required};
+use super::pointers::{Mirror, create, destroy, required};
 use super::shapes::opc_bounds;
 use super::status::{guard, opc_status};
 use crate::broadphase::{PairSet, SweepAndPrune};
-use crate::memory::Boxed;
 
 /// The overlapping pairs among a fixed number of moving boxes.
 pub struct opc_sweep_and_prune(Mutex<SweepAndPrune>);
@@ -32,20 +31,16 @@ pub unsafe extern "C" fn opc_sweep_and_prune_create(
     boxes: Option<&opc_box_array>,
     sweep: Option<&mut *mut opc_sweep_and_prune>,
 ) -> opc_status {
-    guard(|| {
-        let sweep = required(sweep, "the place for the result")?;
-        // SAFETY: the caller vouches for the boxes.
-        let made = SweepAndPrune::new(&unsafe { Boxes::read(boxes) }?)?;
-        *sweep = Boxed::new(opc_sweep_and_prune(Mutex::new(made)))?.into_raw();
-        Ok(())
-    })
+    // SAFETY: the caller vouches for the boxes.
+    let make = || SweepAndPrune::new(&unsafe { Boxes::read(boxes) }?);
+    guard(|| create(sweep, || make().map(|made| opc_sweep_and_prune(Mutex::new(made)))))
 }
 
-/// Frees it.
+/// Frees the boxes and their pairs.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn opc_sweep_and_prune_destroy(sweep: *mut opc_sweep_and_prune) {
     // SAFETY: it is null or came from the matching `_create`, and the caller gives it up.
-    drop(unsafe { Boxed::from_raw(sweep) });
+    unsafe { destroy(sweep) };
 }
 
 /// Replaces a box with another, at any distance.
@@ -69,25 +64,21 @@ pub extern "C" fn opc_sweep_and_prune_pairs(
 ) -> opc_status {
     guard(|| {
         let mut sweep = shared(&required(sweep, "the sweep and prune")?.0);
-        required(pairs, "the pair list")?.native_mut().extend_from_slice(sweep.pairs()?)
+        required(pairs, "the list of pairs")?.native_mut().extend_from_slice(sweep.pairs()?)
     })
 }
 
 /// Makes an empty set, for numbers below `id_count`.
 #[unsafe(no_mangle)]
 pub extern "C" fn opc_pair_set_create(id_count: u32, set: Option<&mut *mut opc_pair_set>) -> opc_status {
-    guard(|| {
-        let set = required(set, "the place for the result")?;
-        *set = Boxed::new(opc_pair_set(Mutex::new(PairSet::new(id_count))))?.into_raw();
-        Ok(())
-    })
+    guard(|| create(set, || Ok(opc_pair_set(Mutex::new(PairSet::new(id_count))))))
 }
 
 /// Frees the set.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn opc_pair_set_destroy(set: *mut opc_pair_set) {
     // SAFETY: it is null or came from the matching `_create`, and the caller gives it up.
-    drop(unsafe { Boxed::from_raw(set) });
+    unsafe { destroy(set) };
 }
 
 /// Adds a pair, unless it is there already.
@@ -107,6 +98,6 @@ pub extern "C" fn opc_pair_set_remove(set: Option<&mut opc_pair_set>, id0: u32, 
 pub extern "C" fn opc_pair_set_pairs(set: Option<&opc_pair_set>, pairs: Option<&mut opc_pair_list>) -> opc_status {
     guard(|| {
         let mut set = shared(&required(set, "the pair set")?.0);
-        required(pairs, "the pair list")?.native_mut().extend_from_slice(set.pairs()?)
+        required(pairs, "the list of pairs")?.native_mut().extend_from_slice(set.pairs()?)
     })
 }

@@ -5,10 +5,10 @@ use std::ptr;
 use glam::{Affine3A, Vec3};
 
 use super::mesh::opc_mesh;
-use super::model::{built, opc_create, opc_model, opc_model_build};
-use super::pointers::{Mirror, array, mirror, required};
+use super::model::{built, opc_create, opc_model};
+use super::pointers::{Mirror, array, create, mirror, output, required};
 use super::shapes::{opc_bounds, opc_matrix, opc_point};
-use super::status::{OPC_OK, guard, opc_status};
+use super::status::{guard, opc_status};
 use crate::memory::Boxed;
 use crate::mesh::OwnedMesh;
 use crate::{Error, Flaws, Mesh, Result, Surface, SurfaceOptions};
@@ -168,26 +168,18 @@ impl opc_world_options {
 pub unsafe extern "C" fn opc_world_mesh_build(
     settings: Option<&opc_create>,
     options: Option<&opc_world_options>,
-    mut model: Option<&mut *mut opc_model>,
+    model: Option<&mut *mut opc_model>,
 ) -> opc_status {
-    let mut prepared = None;
-    let status = guard(|| {
-        *required(model.as_deref_mut(), "the pointer to the result")? = ptr::null_mut();
+    let build = || {
         let settings = required(settings, "the creation structure")?;
         // SAFETY: the caller vouches for the options.
         let world = unsafe { World::new(settings.mesh.native(), options.unwrap_or(&opc_world_options::NEW)) }?;
-        prepared = Some((opc_create { mesh: world.mesh_or(&settings.mesh), ..*settings }, Boxed::new(world)?));
-        Ok(())
-    });
-    let (Some((settings, world)), Some(model)) = (prepared, model) else { return status };
-    // SAFETY: the caller vouches for the settings, and a build that succeeds leaves a model that is still ours.
-    unsafe {
-        let status = opc_model_build(Some(&settings), Some(model));
-        if status == OPC_OK {
-            (**model).world = Some(world);
-        }
-        status
-    }
+        // SAFETY: and for the settings.
+        let mut model = unsafe { opc_create { mesh: world.mesh_or(&settings.mesh), ..*settings }.build() }?;
+        model.world = Some(Boxed::new(world)?);
+        Ok(model)
+    };
+    guard(|| create(model, build))
 }
 
 /// Describes the triangles that a model reads. A world mesh's own copy has packed floats and 32-bit indices, and lasts
@@ -196,8 +188,7 @@ pub unsafe extern "C" fn opc_world_mesh_build(
 pub extern "C" fn opc_model_get_mesh(model: Option<&opc_model>, mesh: Option<&mut opc_mesh>) -> opc_status {
     guard(|| {
         let model = built(model)?;
-        *required(mesh, "the pointer to the result")? =
-            model.world.as_ref().map_or(model.queried, |world| world.mesh_or(&model.queried));
+        *output(mesh)? = model.world.as_ref().map_or(model.queried, |world| world.mesh_or(&model.queried));
         Ok(())
     })
 }
@@ -208,12 +199,12 @@ pub extern "C" fn opc_model_get_material(model: Option<&opc_model>, triangle: u3
     model.and_then(opc_model::surface).map_or(0, |surface| surface.material(triangle))
 }
 
-/// Shows a world mesh's surface data. Fails for any other model.
+/// Shows a world mesh's surface data, which stays the model's. Fails for any other model.
 #[unsafe(no_mangle)]
 pub extern "C" fn opc_world_mesh_get_surface(model: Option<&opc_model>, view: Option<&mut opc_surface>) -> opc_status {
     guard(|| {
         let surface = with_surface(built(model)?.surface())?;
-        *required(view, "the pointer to the result")? = opc_surface {
+        *output(view)? = opc_surface {
             triangle_count: surface.triangle_count() as u32,
             default_material: surface.default_material,
             normals: <*const Vec3>::cast(surface.normals().as_ptr()),

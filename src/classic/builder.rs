@@ -68,7 +68,7 @@ impl PrimitiveBoxes {
         Self::from_fn(points.len(), |index| bounds(points[index]))
     }
 
-    pub(crate) fn from_fn(count: usize, bounds: impl Fn(usize) -> Aabb) -> Result<Self> {
+    fn from_fn(count: usize, bounds: impl Fn(usize) -> Aabb) -> Result<Self> {
         let boxes = List::from_fn(count, |index| Some(bounds(index)).filter(|b| !b.is_empty()).unwrap_or(Aabb::EMPTY))?;
         Ok(Self { centers: List::from_fn(count, |index| boxes[index].center())?, boxes })
     }

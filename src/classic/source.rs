@@ -170,10 +170,7 @@ impl SourceTree {
     }
 
     fn fit(&mut self, builder: &mut impl SourceBuilder, from_leaves: bool) -> Result<()> {
-        let (expected, found) = (self.indices.len(), builder.primitive_count());
-        if found != expected {
-            return Err(Error::WrongCount { what: "primitives", expected, found });
-        }
+        Error::unless_count("primitives", self.indices.len(), builder.primitive_count())?;
         // Parents are fitted to corners: centres and extents would grow at each level.
         let mut exact = List::filled(if from_leaves { self.nodes.len() } else { 0 }, Aabb::EMPTY)?;
         // If anything fails, the next query makes a new one.

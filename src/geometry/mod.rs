@@ -5,6 +5,7 @@
 //! products of floats neither overflow nor underflow, and slivers keep their normals. So no tolerance is absolute.
 
 mod aabb;
+mod any_shape;
 mod batch;
 mod box_penetration;
 mod box_segment;
@@ -17,11 +18,11 @@ mod probes;
 mod ray_triangle;
 mod round_sweep;
 mod segment_triangle;
-mod shape;
 mod shapes;
 mod triangle_triangle;
 
 pub use aabb::Aabb;
+pub use any_shape::Shape;
 pub(crate) use batch::{Batch, Boxes, Triangle, each_part, widen_point};
 pub(crate) use box_penetration::{
     BoxAxis, PARALLEL_SINE_SQUARED, PREFERENCE, Penetration, box_penetration, box_penetration_among,
@@ -30,11 +31,10 @@ pub(crate) use box_segment::{box_near_segment, ray_meets_box};
 pub(crate) use box_sweep::Passage;
 pub(crate) use box_triangle::box_touches_triangle;
 pub(crate) use nearest::{PointPair, nearest_of_triangles, nearest_to_box, nearest_to_origin, nearest_to_segment};
-pub(crate) use pose::{Pose, skew};
+pub(crate) use pose::{Pose, is_orthonormal, skew};
 pub(crate) use probes::{AabbProbe, CapsuleProbe, ObbProbe, PlanesProbe, Probe, SphereProbe};
 pub(crate) use ray_triangle::{Crossing, cross_triangle};
 pub(crate) use round_sweep::MovingCore;
-pub use shape::Shape;
 pub use shapes::{Capsule, MAX_COORDINATE, Obb, Plane, Ray, Sphere};
 pub(crate) use shapes::{check_position, check_size};
 pub(crate) use triangle_triangle::triangles_touch;

@@ -24,16 +24,22 @@ fn check_rotation(rotation: &Mat3A, what: &'static str) -> Result<()> {
     Error::unless(skew(rotation) <= 6.0 * MAX_SKEW, what, "is not a rotation: it scales, shears or has a NaN")
 }
 
-/// The inverse of a matrix that should be a rotation.
+/// Whether a matrix's transpose is its inverse, to within rounding.
 ///
 /// If it has drifted, its transpose would misplace a query by that share of its distance from the mesh's origin.
+#[inline(always)]
+pub(crate) fn is_orthonormal(rotation: &Mat3A) -> bool {
+    skew(rotation) <= FLOAT_SLACK
+}
+
+/// The inverse of a matrix that should be a rotation.
 #[inline(always)]
 fn inverse(rotation: &Mat3A) -> Mat3A {
     #[cold]
     fn of_drifted(rotation: &Mat3A) -> Mat3A {
         rotation.inverse()
     }
-    if skew(rotation) <= FLOAT_SLACK { rotation.transpose() } else { of_drifted(rotation) }
+    if is_orthonormal(rotation) { rotation.transpose() } else { of_drifted(rotation) }
 }
 
 /// What the library does with a rigid transform.

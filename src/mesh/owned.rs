@@ -49,10 +49,7 @@ impl OwnedMesh {
 
     /// A copy of another state of the original mesh, moved as this one was.
     pub fn recopied(&self, mesh: &Mesh) -> Result<Self> {
-        let (expected, found) = (self.triangles.len(), mesh.triangle_count());
-        if expected != found {
-            return Err(Error::WrongCount { what: "triangles", expected, found });
-        }
+        Error::unless_count("triangles", self.triangles.len(), mesh.triangle_count())?;
         Self::new(mesh, &self.transform)
     }
 

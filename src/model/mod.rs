@@ -83,12 +83,8 @@ impl Model {
     }
 
     pub(crate) fn same_size<'a>(&self, mesh: &'a Mesh) -> Result<Reader<'a>> {
-        let (expected, found) = (self.triangle_count(), mesh.triangle_count());
-        if expected == found {
-            Reader::new(mesh)
-        } else {
-            Err(Error::WrongCount { what: "triangles", expected, found })
-        }
+        Error::unless_count("triangles", self.triangle_count(), mesh.triangle_count())?;
+        Reader::new(mesh)
     }
 
     fn copy_corners(&mut self, reader: Reader) -> Result<()> {

@@ -1,5 +1,7 @@
 //! How a model is built: OPCODE's `OPCODECREATE`, less the mesh.
 
+use std::fmt;
+
 use crate::Threads;
 use crate::classic::{SourceOptions, SplittingRules};
 
@@ -26,6 +28,12 @@ impl Default for BuildOptions<'_> {
     fn default() -> Self {
         let kind = Kind { no_leaf: true, quantized: true, keep_original: false, source: SourceOptions::default() };
         Self { kind, packed: false, threads: None, progress: None }
+    }
+}
+
+impl fmt::Debug for BuildOptions<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("BuildOptions").field("kind", &self.kind).field("packed", &self.packed).finish_non_exhaustive()
     }
 }
 

@@ -32,6 +32,12 @@ impl OwnedModel {
         self.model.refit(self.copy.mesh())
     }
 
+    /// What every query takes.
+    #[inline]
+    pub fn body(&self) -> Body<'_> {
+        Body::new(&self.model, self.copy.mesh())
+    }
+
     /// Its tree.
     pub fn model(&self) -> &Model {
         &self.model
@@ -51,6 +57,6 @@ impl OwnedModel {
 impl AsBody for OwnedModel {
     #[inline]
     fn as_body(&self) -> Body<'_> {
-        Body::new(&self.model, self.copy.mesh())
+        self.body()
     }
 }

@@ -112,9 +112,8 @@ impl Surface {
 
     /// Copies a material for each triangle. An empty slice gives them all the default.
     pub fn set_materials(&mut self, materials: &[u8]) -> Result<()> {
-        let (expected, found) = (self.triangle_count(), materials.len());
-        if found != 0 && found != expected {
-            return Err(Error::WrongCount { what: "materials", expected, found });
+        if !materials.is_empty() {
+            Error::unless_count("materials", self.triangle_count(), materials.len())?;
         }
         self.materials = List::from_slice(materials)?;
         Ok(())

@@ -32,12 +32,12 @@ pub(super) fn around_shape(shape: &Shape) -> Aabb {
             let (start, end) = (capsule.start.as_dvec3(), capsule.end.as_dvec3());
             padded((start + end) * 0.5, (end - start).abs() * 0.5 + f64::from(capsule.radius))
         }
-        Shape::Box(obb) => around_obb(obb),
+        Shape::Obb(obb) => around_obb(obb),
     };
     Aabb::new(min.max(Vec3::splat(-MAX_COORDINATE)), max.min(Vec3::splat(MAX_COORDINATE)))
 }
 
-/// How far a point within `reach` can stray when a matrix that is not quite a rotation is undone by its transpose.
+/// How far a point within `reach` can stray when a matrix is not quite a rotation.
 fn straying(rotation: &Mat3A, reach: DVec3) -> f64 {
     (2.0 * f64::from(skew(rotation)) + SLACK) * reach.element_sum()
 }

@@ -12,7 +12,7 @@ use crate::{Aabb, AsBody, Body, Error, MAX_COORDINATE, Result};
 pub struct NewInstance {
     /// What it is an instance of.
     pub model: ModelId,
-    /// A rotation and a translation.
+    /// A rotation, which may mirror, and a translation.
     pub pose: Affine3A,
     /// Stretches the model along its own axes, before the pose. A negative factor mirrors it, and its outside stays
     /// outside. Without its sign, each is from 1e-18 to 1e18.

@@ -34,6 +34,8 @@ pub use rays::RayImpact;
 pub use search::{Filter, Findings, Found};
 pub use touching::Touch;
 
+use std::fmt;
+
 use crate::broadphase::DynamicTree;
 use crate::{AsBody, Error, List, Result};
 
@@ -61,14 +63,30 @@ impl<M> Default for Scene<M> {
     }
 }
 
+impl<M> fmt::Debug for Scene<M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scene").field("tree", &self.tree).finish_non_exhaustive()
+    }
+}
+
 impl<M: AsBody> Scene<M> {
     /// An empty scene, which owns no memory yet.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// The tree of the instances' boxes, under the same handles. It counts and lists the instances, and has their user
-    /// data and categories.
+    /// The number of instances.
+    pub fn len(&self) -> usize {
+        self.tree.len()
+    }
+
+    /// Whether there are no instances.
+    pub fn is_empty(&self) -> bool {
+        self.tree.is_empty()
+    }
+
+    /// The tree of the instances' boxes, under the same handles. It lists the instances, and has their user data and
+    /// categories.
     pub fn tree(&self) -> &DynamicTree {
         &self.tree
     }

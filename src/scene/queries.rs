@@ -9,9 +9,19 @@ use super::bounds::{around_obb, around_shape};
 use super::search::{Best, Visit, catch_one};
 use super::{Filter, Findings, Found, Scene};
 use crate::broadphase::{DynamicTree, Search};
-use crate::geometry::check_position;
-use crate::{AsBody, Body, Contact, ContactCollider, DistanceCollider, Error, List, Nearest, Report, Result, Shape};
+use crate::{AsBody, Body, Contact, ContactCollider, DistanceCollider, List, Nearest, Report, Result, Shape};
 use crate::{SweepCollider, SweepHit, SweepMode, Volume, VolumeCache, VolumeCollider};
+
+impl From<Shape> for Volume<'_> {
+    #[inline]
+    fn from(shape: Shape) -> Self {
+        match shape {
+            Shape::Sphere(sphere) => sphere.into(),
+            Shape::Capsule(capsule) => capsule.into(),
+            Shape::Obb(obb) => obb.into(),
+        }
+    }
+}
 
 fn walk_volume(tree: &DynamicTree, volume: Volume, mask: u64, visit: Visit) -> Result<()> {
     let visit =
@@ -33,8 +43,7 @@ fn walk_sweep(
 ) -> impl FnOnce(&DynamicTree, Visit) -> Result<()> {
     move |tree, visit| {
         shape.check()?;
-        check_position(motion, "the motion")?;
-        Error::unless(collider.max_time >= 0.0, "the sweep's maximum time", "is negative or NaN")?;
+        collider.check_motion(motion)?;
         tree.sweep_box(&around_shape(shape), motion, collider.max_time.min(1.0), mask, |instance, _| visit(instance))
     }
 }
@@ -61,7 +70,7 @@ impl<M: AsBody> Scene<M> {
         self.find_all(filter, |tree, visit| walk_volume(tree, volume, filter.mask, visit), collide, is_last, triangles)
     }
 
-    /// One hit of a shape that moves by `motion`: any in [`SweepMode::Any`], and otherwise the closest.
+    /// One hit of a shape that moves by `motion`: any in [`SweepMode::First`], and otherwise the closest.
     pub fn sweep(
         &self,
         collider: &SweepCollider,
@@ -104,9 +113,9 @@ impl<M: AsBody> Scene<M> {
         motion: Vec3,
         filter: Filter,
     ) -> Result<Best<SweepHit>> {
-        let takes_any = collider.mode == SweepMode::Any;
+        let takes_any = collider.mode == SweepMode::First;
         let single =
-            SweepCollider::new(if takes_any { SweepMode::Any } else { SweepMode::Closest }).culling(collider.culling);
+            SweepCollider::new(if takes_any { SweepMode::First } else { SweepMode::Closest }).culling(collider.culling);
         let improve = |body: &Body, best: Option<&SweepHit>| {
             let earlier = single.max_time(best.map_or(collider.max_time, |hit| hit.time));
             let (hit, report) = catch_one(|on_hit| earlier.collide_with(shape, motion, body, on_hit))?;

@@ -41,8 +41,7 @@ impl RayImpact {
 }
 
 fn walk(collider: &RayCollider, ray: &Ray, mask: u64) -> impl FnOnce(&DynamicTree, Visit) -> Result<()> {
-    let reach = if collider.max_distance < 0.0 { 0.0 } else { collider.max_distance };
-    move |tree, visit| tree.cast_ray(ray, reach, mask, |instance, _| visit(instance))
+    move |tree, visit| tree.cast_ray(ray, collider.max_distance, mask, |instance, _| visit(instance))
 }
 
 impl<M: AsBody> Scene<M> {

@@ -49,7 +49,7 @@ pub struct Findings<T> {
 
 impl<T> Default for Findings<T> {
     fn default() -> Self {
-        Self { all: List::new(), of_one_instance: List::new() }
+        Self::new()
     }
 }
 
@@ -62,6 +62,11 @@ impl<T> Deref for Findings<T> {
 }
 
 impl<T> Findings<T> {
+    /// No results, and no memory yet.
+    pub const fn new() -> Self {
+        Self { all: List::new(), of_one_instance: List::new() }
+    }
+
     /// Holds just the result of a query that has at most one.
     pub(super) fn keep(&mut self, best: Result<Best<T>>, max_results: usize) -> Result<Report> {
         self.all.clear();

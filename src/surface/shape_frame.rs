@@ -1,9 +1,9 @@
 //! Going between the world, a mesh and a shape in doubles, which loses nothing that a float could hold.
 
-use glam::{DMat3, DVec3, Vec3};
+use glam::{DMat3, DVec3, Mat3A, Vec3};
 
 use crate::error::Stop;
-use crate::geometry::Triangle;
+use crate::geometry::{Triangle, is_orthonormal};
 use crate::model::Triangles;
 use crate::simd::*;
 use crate::{Body, Result, Shape};
@@ -17,7 +17,20 @@ impl Body<'_> {
 
     #[inline(always)]
     pub(super) fn vector_from_world(&self, vector: DVec3) -> DVec3 {
-        self.pose.map_or(vector, |pose| pose.matrix3.as_dmat3().transpose() * vector)
+        #[cold]
+        fn undo_drifted(rotation: &Mat3A, vector: DVec3) -> DVec3 {
+            rotation.as_dmat3().inverse() * vector
+        }
+        match self.pose {
+            Some(pose) if !is_orthonormal(&pose.matrix3) => undo_drifted(&pose.matrix3, vector),
+            _ => self.normal_from_world(vector),
+        }
+    }
+
+    /// For the normal of a plane, such as a face of a box, the transpose is right whatever the drift.
+    #[inline(always)]
+    fn normal_from_world(&self, normal: DVec3) -> DVec3 {
+        self.pose.map_or(normal, |pose| pose.matrix3.as_dmat3().transpose() * normal)
     }
 
     /// Adding zero gives every zero the same sign, whichever one a minimum chose.
@@ -58,8 +71,8 @@ impl<'a> ShapeFrame<'a> {
                 let axis = body.vector_from_world(capsule.end.as_dvec3() - capsule.start.as_dvec3());
                 (capsule.start, axis, capsule.radius, Vec3::ZERO, None)
             }
-            Shape::Box(obb) => {
-                let [x, y, z] = [0, 1, 2].map(|axis| body.vector_from_world(obb.rotation.col(axis).as_dvec3()));
+            Shape::Obb(obb) => {
+                let [x, y, z] = [0, 1, 2].map(|axis| body.normal_from_world(obb.rotation.col(axis).as_dvec3()));
                 let into_box = DMat3::from_cols(x, y, z).transpose();
                 (obb.center, DVec3::ZERO, 0.0, obb.extents, Some([into_box, into_box.inverse()]))
             }

@@ -79,6 +79,7 @@ static void BoxPruning() {
     pairs.AddPair(7, 9);
     CHECK(!CompleteBoxPruning(0, all, pairs, axes) && !CompleteBoxPruning(5, nullptr, pairs, axes));
     CHECK(!BipartiteBoxPruning(5, all, 0, all, pairs, axes) && !BruteForceBipartiteBoxTest(5, all, 5, nullptr, pairs));
+    CHECK(!CompleteBoxPruning(0, all, pairs, axes) && strstr(opc_last_error(), "empty"));
     CHECK(CompleteBoxPruning(1, all, pairs, axes) && CompleteBoxPruning(300, all, pairs, axes));
     CHECK(pairs.GetNbPairs() == within.size() + 1 && pairs.GetPair(0)->id1 == 9);
 }
@@ -116,8 +117,8 @@ static void Sweeping() {
 
 static void TreeQueries(const DynamicTree& tree) {
     uint64_t sum = 0, nearest = 0;
-    const auto add_up = [&](DynamicTree::Object object) { return sum += object.user_data, true; };
-    const auto clip = [&](DynamicTree::Object object, float distance) { return nearest = object.user_data, distance; };
+    const auto add_up = [&](TreeObject object) { return sum += object.mUserData, true; };
+    const auto clip = [&](TreeObject object, float distance) { return nearest = object.mUserData, distance; };
     const Plane plane(1, 0, 0, -2);
     CHECK(tree.Overlap(Cube(Point(5, 1, 0)), add_up, 2) && sum == 5);
     CHECK(tree.Overlap(Sphere(Point(10, 1, 0), 0.5f), add_up) && sum == 15);
@@ -125,17 +126,17 @@ static void TreeQueries(const DynamicTree& tree) {
     CHECK(tree.Overlap(&plane, 1, add_up) && sum == 38);
     CHECK(tree.CastRay(Ray(Point(99, 0, 0), Point(-1, 0, 0)), MAX_FLOAT, clip) && nearest == 49);
     CHECK(tree.SweepBox(Cube(Point(7, 9, 0), 0.25f), Point(0, -1, 0), 10, clip) && nearest == 7);
-    CHECK(tree.Nearest(DynamicTree::Bounds(Point(12, 3, 0), Point(12, 3, 0)), MAX_FLOAT, clip) && nearest == 12);
+    CHECK(tree.FindNearest(DynamicTree::Bounds(Point(12, 3, 0), Point(12, 3, 0)), MAX_FLOAT, clip) && nearest == 12);
     CHECK(!tree.Overlap(Sphere(Point(0, 0, 0), -1), add_up) && strstr(opc_last_error(), "radius"));
 #if OPCODE_HAS_EXCEPTIONS
     int calls = 0, caught = 0;
     try {
-        tree.Overlap(Cube(Point(0, 0, 0), 99), [&](DynamicTree::Object) -> bool { throw ++calls; });
+        tree.Overlap(Cube(Point(0, 0, 0), 99), [&](TreeObject) -> bool { throw ++calls; });
     } catch (int thrown) {
         caught += thrown;
     }
     try {
-        tree.Nearest(Cube(Point(0, 0, 0)), 99, [&](DynamicTree::Object, float) -> float { throw ++calls; });
+        tree.FindNearest(Cube(Point(0, 0, 0)), 99, [&](TreeObject, float) -> float { throw ++calls; });
     } catch (int thrown) {
         caught += thrown;
     }
@@ -153,16 +154,17 @@ static void Tree() {
     CHECK(tree.GetNbObjects() == 50 && tree.Insert(Cube(Point(NAN, 0, 0))) == 0);
     TreeQueries(tree);
 
-    ObjectPairs began, ended;
-    CHECK(tree.GetPairs(began, 1, 2, 7) && began.IsTruncated() && began.GetNbPairs() == 7);
-    CHECK(tree.UpdatePairs(began, ended) && !began.IsTruncated() && began.GetNbPairs() == 49);
-    for (const opc_object_pair& pair : began) CHECK(pair.first.user_data + 1 == pair.second.user_data);
+    DynamicTree::ObjectPairs began, ended;
+    CHECK(tree.GetPairs(began, 1, 2, 7) && began.Truncated() && began.size() == 7);
+    CHECK(!tree.UpdatePairs(began, began) && strstr(opc_last_error(), "the same"));
+    CHECK(tree.UpdatePairs(began, ended) && !began.Truncated() && began.size() == 49);
+    for (const ObjectPair& pair : began) CHECK(pair.mFirst.mUserData + 1 == pair.mSecond.mUserData);
 
     CHECK(tree.Move(handles[0], Cube(Point(50, 0, 0)), Point(2, 0, 0)) && tree.Remove(handles[20]));
     CHECK(!tree.Remove(handles[20]) && strstr(opc_last_error(), "stale"));
     CHECK(tree.SetUserData(handles[0], 99) && tree.SetCategories(handles[0], 8) && tree.Rebuild(false));
-    CHECK(tree.UpdatePairs(began, ended) && ended.GetNbPairs() == 3 && began.GetNbPairs() == 1);
-    CHECK(began[0].first.user_data == 99 && began[0].second.handle == handles[49]);
+    CHECK(tree.UpdatePairs(began, ended) && ended.size() == 3 && began.size() == 1);
+    CHECK(began[0].mFirst.mUserData == 99 && began[0].mSecond.mHandle == handles[49]);
 
     opc_object_info info;
     CHECK(tree.GetInfo(handles[0], info) && info.fat_bounds.max.x == 52.625f && info.categories == 8);

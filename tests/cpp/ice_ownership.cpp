@@ -8,9 +8,9 @@
 #include "../../capi-tests/check.h"
 #include "Opcode.h"
 
-using Opcode::Detail::ExceptionCarrier;
-using Opcode::Detail::LentList;
-using Opcode::Detail::Succeeded;
+using Opcode::OpcImpl::ExceptionCarrier;
+using Opcode::OpcImpl::LentList;
+using Opcode::OpcImpl::Succeeded;
 using Words = std::vector<udword>;
 
 static_assert(std::is_standard_layout<Container>::value && std::is_nothrow_move_constructible<Container>::value, "");
@@ -130,8 +130,8 @@ static void Aliasing() {
     Point p(1, 0, 0);
     CHECK(p.Cross(p, Point(0, 1, 0)) == Point(0, 0, 1));
     const LSS capsule(Segment(Point(1, 2, 3), Point(4, 5, 6)), 7);
-    CHECK(Opcode::Detail::AsC(&capsule)->radius == 7 && Opcode::Detail::AsC(&capsule)->end.x == 4);
-    CHECK(!Opcode::Detail::AsC(static_cast<const Matrix4x4*>(nullptr)));
+    CHECK(Opcode::OpcImpl::AsC(&capsule)->radius == 7 && Opcode::OpcImpl::AsC(&capsule)->end.x == 4);
+    CHECK(!Opcode::OpcImpl::AsC(static_cast<const Matrix4x4*>(nullptr)));
 }
 
 template <class Key> static bool Ranks(const RadixSort& sorter, const std::vector<Key>& keys, Words& order) {

@@ -66,7 +66,7 @@ void a_failed_load_leaves_the_model_as_it_was() {
     CHECK(model.Build(floor.create) && model.Save(bytes));
     const std::vector<udword> before = touched(model);
     CHECK(!model.Load(bytes.data(), bytes.size() - 1, &floor.mesh) && strstr(opc_last_error(), "truncated"));
-    CHECK(!model.Load(bytes.data(), bytes.size(), nullptr) && !model.LoadFile("absent.opc", &floor.mesh));
+    CHECK(!model.Load(bytes.data(), bytes.size()) && !model.LoadFile("absent.opc", &floor.mesh));
     int caught = 0;
     floor.throws = true;
     for (const bool saves : {false, true}) {

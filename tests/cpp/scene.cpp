@@ -10,6 +10,11 @@
 
 using namespace Opcode;
 
+// A program may have its own, and name it without a prefix.
+namespace Detail {
+const float start_height = 10;
+}
+
 namespace {
 
 // A square from -1 to 1 that faces up.
@@ -41,13 +46,13 @@ struct Tile {
     }
 };
 
-const Ray down(Point(0.5f, -0.5f, 10), Point(0, 0, -1));
+const Ray down(Point(0.5f, -0.5f, Detail::start_height), Point(0, 0, -1));
 
 // The height at which the ray lands, -1 for a miss, or -2 if it is refused.
 float HeightIn(const Scene& scene) {
     SceneCollider::RayHits hits;
     if (!SceneCollider().CastRay(down, scene, hits)) return -2;
-    return hits.empty() ? -1 : hits[0].hit.point.z;
+    return hits.empty() ? -1 : hits[0].mHit.mPoint.z;
 }
 
 void TestQueries() {
@@ -68,29 +73,33 @@ void TestQueries() {
     const Plane above(0, 0, -1, 1);
     CHECK(collider.Overlap(box, scene, triangles) && triangles.size() == 4);
     CHECK(collider.Overlap(&above, 1, scene, triangles) && triangles.size() == 2 &&
-          triangles[0].instance.handle == wall);
+          triangles[0].mInstance.mHandle == wall);
     const Sphere sunk(Point(2, -1, 0.25f), 0.5f), high(Point(2, -1, 5.5f), 0.5f);
     CHECK(collider.Overlap(sunk, scene, triangles) && triangles.size() == 1 && collider.GetContactStatus());
     SceneCollider::Contacts contacts;
-    CHECK(collider.FindContacts(sunk, scene, contacts) && contacts.size() == 1 && contacts[0].contact.depth == 0.25f);
+    CHECK(collider.FindContacts(sunk, scene, contacts) && contacts.size() == 1 && contacts[0].mHit.mDepth == 0.25f);
     SceneCollider::SweepHits hits;
-    CHECK(collider.Sweep(high, Point(0, 0, -10), scene, hits) && hits.size() == 1 && hits[0].hit.time == 0.5f);
-    opc_scene_nearest nearest;
+    CHECK(collider.Sweep(high, Point(0, 0, -10), scene, hits) && hits.size() == 1 && hits[0].mHit.mTime == 0.5f);
+    box.SetCenterExtents(high.mCenter, Point(0.1f, 0.2f, 3));
+    CHECK(collider.Sweep(box, Point(0, 0, -10), scene, hits) && hits.size() == 1 && hits[0].mHit.mTime == 0.25f);
+    OnInstance<NearestPoints> nearest;
     collider.SetMask(1);
-    CHECK(collider.FindNearest(high, scene, nearest) && nearest.instance.user_data == 7 &&
-          nearest.nearest.distance == 5);
+    CHECK(collider.FindNearest(high, scene, nearest) && nearest.mInstance.mUserData == 7 &&
+          nearest.mHit.mDistance == 5);
     collider.SetIgnored(ground);
     CHECK(collider.FindNearest(high, scene, nearest) && !collider.GetContactStatus());
 
     Scene::Touches touches;
     SceneCollider::TrianglePairs pairs;
     SceneCollider::PairContacts pressed;
-    CHECK(scene.FindTouchingPairs(touches) && touches.size() == 1 && touches[0].second.user_data == 8);
+    CHECK(scene.FindTouchingPairs(touches, 1, 2, 0) && touches.empty() && touches.Truncated());
+    CHECK(scene.FindTouchingPairs(touches) && !touches.Truncated());
+    CHECK(touches.size() == 1 && touches[0].mSecond.mUserData == 8);
     CHECK(collider.FindContacts(wall, ground, scene, pairs, pressed) && !pairs.empty() && !pressed.empty());
     CHECK(!scene.SetScale(wall, Point(1, 0, 1)) && strstr(opc_last_error(), "the scale"));
     CHECK(scene.SetScale(wall, Point(1, 0.25f, 1)) && scene.FindTouchingPairs(touches) && touches.empty());
-    opc_nearest gap;
-    CHECK(collider.FindNearest(wall, ground, scene, gap) && gap.distance == 0.25f);
+    NearestPoints gap;
+    CHECK(collider.FindNearest(wall, ground, scene, gap) && gap.mDistance == 0.25f);
     CHECK(scene.Remove(wall) && !scene.SetPose(wall, upright) && strstr(opc_last_error(), "stale"));
     CHECK(!scene.Insert(Model()) && strstr(opc_last_error(), "not built"));
 }

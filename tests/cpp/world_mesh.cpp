@@ -5,7 +5,7 @@
 
 #include "../../capi-tests/check.h"
 #include "OPC_ContactCollider.h"
-#include "OPC_WorldMesh.h"
+#include "OPC_SurfaceCollider.h"
 
 using namespace Opcode;
 
@@ -155,11 +155,12 @@ void TestFiltersAndWalks(const WorldMesh& table) {
 
     SurfaceCollider collider;
     bool inside = false;
-    CHECK(collider.Contains(inside, Point(0, 0, -1), table) && inside);
-    opc_walk walk;
-    CHECK(collider.Walk(walk, 4, Point(1, 0, 0), Point(1, 0, 0), 1.5f, 3, table) && walk.material == 1);
+    CHECK(collider.Contains(Point(0, 0, -1), table, inside) && inside);
+    const Foothold start = {4, Point(1, 0, 0), Point(1, 0, 0)};
+    SurfaceWalk walk;
+    CHECK(collider.Walk(start, 1.5f, 3, table, walk) && walk.mMaterial == 1 && walk.mDistance == 1.5f);
     collider.SetMaterialFilter(&top);
-    CHECK(collider.Walk(walk, 4, Point(1, 0, 0), Point(1, 0, 0), 1.5f, 3, table) && walk.end == OPC_WALK_BOUNDARY);
+    CHECK(collider.Walk(start, 1.5f, 3, table, walk) && walk.mEnd == OPC_WALK_BOUNDARY);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 //! Distances from shapes and from meshes.
 
 use opcode::glam::{Affine3A, Vec3, vec3};
+use opcode::{Aabb, Capsule, Shape, SweepCollider};
 use opcode::{Body, DistanceCollider, MaterialFilter, Model, Nearest, Sphere, Surface, SurfaceOptions};
 
 use crate::common::reference::*;
@@ -105,6 +106,27 @@ fn a_tiny_sphere_on_a_face_has_both_points_at_the_sphere() {
         let sphere = Sphere::new(vec3(1.5, 1.25, 1.0), 1e-4).transformed(&pose);
         let nearest = DistanceCollider::new().nearest(sphere, &Body::new(&model, &view).at(&pose)).unwrap().unwrap();
         assert!(nearest.distance == 0.0 && nearest.points.iter().all(|point| point.distance(sphere.center) <= 1e-4));
+    }
+}
+
+#[test]
+fn a_pose_that_has_drifted_does_not_misplace_a_shape_far_from_the_origin() {
+    let floor = TestMesh::floor(2).mapped(|vertex| vertex + Vec3::Z * 1024.0);
+    let (view, pose) = (floor.view(), Affine3A::from_scale(Vec3::splat(1.0 + 1.0 / 512.0)));
+    let model = Model::new(&view).unwrap();
+    // The floor is at a height of 1026, and each shape is 2 above it.
+    let (body, center) = (Body::new(&model, &view).at(&pose), vec3(1.0, 1.0, 1028.5));
+    let shapes: [Shape; 3] = [
+        Sphere::new(center, 0.5).into(),
+        Capsule::new(center + Vec3::Z * 512.0, center, 0.5).into(),
+        Aabb::from_center_extents(center, Vec3::splat(0.5)).into(),
+    ];
+    for shape in shapes {
+        let nearest = DistanceCollider::new().nearest(shape, &body).unwrap().unwrap();
+        assert!((nearest.distance - 2.0).abs() < 0.01 && nearest.points[1].z == 1026.0, "{shape:?} {nearest:?}");
+        let raised = shape.transformed(&Affine3A::from_translation(Vec3::Z * 1022.0));
+        let hit = SweepCollider::default().cast(raised, Vec3::NEG_Z * 2048.0, &body).unwrap().unwrap();
+        assert!((hit.time - 0.5).abs() < 1e-5, "{shape:?} {hit:?}");
     }
 }
 

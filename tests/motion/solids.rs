@@ -36,14 +36,14 @@ fn core(shape: &Shape) -> Option<(Segment, f64)> {
     match *shape {
         Shape::Sphere(Sphere { center, radius }) => Some(([center.as_dvec3(); 2], radius.into())),
         Shape::Capsule(Capsule { start, end, radius }) => Some(([start.as_dvec3(), end.as_dvec3()], radius.into())),
-        Shape::Box(_) => None,
+        Shape::Obb(_) => None,
     }
 }
 
 /// The least of `direction.dot(point)` over the shape's points.
 pub fn lowest(shape: &Shape, direction: DVec3) -> f64 {
     match (shape, core(shape)) {
-        (Shape::Box(obb), _) => {
+        (Shape::Obb(obb), _) => {
             let along_axes = obb.rotation.as_dmat3().transpose() * direction;
             obb.center.as_dvec3().dot(direction) - along_axes.abs().dot(obb.extents.as_dvec3())
         }
@@ -61,7 +61,7 @@ pub fn touches_between(shape: &Shape, [from, to]: Segment, triangle: Corners, gr
         return swept.iter().any(|&half| triangle_to_triangle(half, triangle) <= radius + growth)
             || pierces([start.midpoint(end) + from, start.midpoint(end) + to], triangle, growth.abs());
     }
-    let Shape::Box(obb) = shape else { unreachable!() };
+    let Shape::Obb(obb) = shape else { unreachable!() };
     let (center, sides) = (obb.center.as_dvec3(), common::Shape::Obb(*obb).sides());
     let walls = edges(triangle).map(|[a, b]| [[a - from, b - from, b - to], [a - from, b - to, a - to]]);
     let lids = [from, to].map(|offset| triangle.map(|corner| corner - offset));
@@ -74,7 +74,7 @@ pub fn distance(shape: &Shape, triangle: Corners) -> f64 {
     if let Some((segment, radius)) = core(shape) {
         return (segment_to_triangle(segment, triangle) - radius).max(0.0);
     }
-    let Shape::Box(obb) = shape else { unreachable!() };
+    let Shape::Obb(obb) = shape else { unreachable!() };
     if touches_between(shape, [DVec3::ZERO; 2], triangle, 0.0) {
         return 0.0;
     }

@@ -36,7 +36,7 @@ fn check_hit(hit: &SweepHit, shape: &Shape, motion: DVec3, triangle: Corners, ma
 fn check_sweep(shape: Shape, motion: Vec3, body: &Body, triangles: &[Corners], margin: f64) -> Vec<SweepHit> {
     let cast = |collider: SweepCollider| collider.cast(shape, motion, body).unwrap();
     let (hits, closest, any) = same_at_every_level(|| {
-        (all_hits(ALL, shape, motion, body), cast(SweepCollider::default()), cast(SweepCollider::new(SweepMode::Any)))
+        (all_hits(ALL, shape, motion, body), cast(SweepCollider::default()), cast(SweepCollider::new(SweepMode::First)))
     });
     let path = [DVec3::ZERO, motion.as_dvec3()];
     for (id, &triangle) in (0..).zip(triangles) {
@@ -138,7 +138,7 @@ fn filters_sides_and_caps_leave_out_just_what_they_say() {
     for turn in 0..90 {
         let start = dice.direction() * 3.0;
         let (mut shape, motion) = (shape(turn, start, 0.3, &mut dice), start * -2.0);
-        if let Shape::Box(obb) = &mut shape {
+        if let Shape::Obb(obb) = &mut shape {
             obb.rotation.x_axis *= [1.0, -1.0][turn % 2];
         }
         let hits = all_hits(ALL, shape, motion, &body);

@@ -60,6 +60,31 @@ fn mirroring_keeps_the_outside_outside() {
 }
 
 #[test]
+fn a_pose_that_mirrors_keeps_the_outside_outside_too() {
+    let mut scene = Scene::new();
+    let model = scene.add_model(WorldMesh::new(&cube().view()).unwrap()).unwrap();
+    let [lower, upper] = [1.0, 0.5].map(|size| NewInstance { scale: Vec3::splat(size), ..NewInstance::new(model) });
+    let [lower, upper] = [lower, upper].map(|instance| scene.insert(&instance).unwrap());
+    // The upper cube stands on an edge, which is a sixteenth deep in the lower one.
+    let tilt = Mat3::from_cols(vec3(0.8, 0.0, 0.6), Vec3::Y, vec3(-0.6, 0.0, 0.8));
+    let on_edge = Affine3A::from_mat3_translation(tilt, vec3(0.125, 0.25, 1.6375));
+    for (lower_sign, upper_sign) in [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)] {
+        let mirror = |sign: f32| Affine3A::from_scale(Vec3::ONE.with_x(sign));
+        scene.set_pose(lower, &mirror(lower_sign)).unwrap();
+        scene.set_pose(upper, &(on_edge * mirror(upper_sign))).unwrap();
+        assert_eq!(distance_along_minus_x(&scene, vec3(5.0, 0.2, 0.3)), Some(4.0));
+
+        let ([upper, lower], mut contacts) = ([upper, lower].map(|handle| scene.body(handle).unwrap()), List::new());
+        for (other, body, push) in [(upper, lower, Vec3::Z), (lower, upper, Vec3::NEG_Z)] {
+            ContactCollider::new().reduce(true).collide_meshes(&other, &body, &mut List::new(), &mut contacts).unwrap();
+            let is_right =
+                contacts.iter().all(|it| it.normal.distance(push) < 1e-5 && (it.depth - 0.0625).abs() < 1e-5);
+            assert!(contacts.len() == 2 && is_right, "{lower_sign} {upper_sign} {contacts:?}");
+        }
+    }
+}
+
+#[test]
 fn touching_counts_at_any_size() {
     for size in [-50, -13, 0, 17, 50].map(|power: i32| f32::from_bits(((127 + power) as u32) << 23)) {
         let ((mut scene, model), mut touches) = (scene_of_cubes(), List::new());
@@ -151,7 +176,7 @@ fn bad_instances_are_refused_and_change_nothing() {
         assert!(scene.insert(&NewInstance { pose, ..good }).is_err());
     }
     assert_eq!(scene.remove(Handle::default()), Err(Error::StaleHandle));
-    assert_eq!((scene.get(handle), scene.tree().len(), scene.validate()), (Ok(good), 1, Ok(())));
+    assert_eq!((scene.get(handle), scene.len(), scene.validate()), (Ok(good), 1, Ok(())));
 }
 
 #[test]
@@ -162,6 +187,7 @@ fn bad_queries_are_refused_even_by_an_empty_scene() {
     let refusals = [
         scene.cast_ray(&RayCollider::default(), &Ray::new(Vec3::ZERO, Vec3::NAN), all).err(),
         scene.cast_ray(&RayCollider::default().max_distance(f32::NAN), &ray, all).err(),
+        scene.cast_ray(&RayCollider::default().max_distance(-1.0), &ray, all).err(),
         scene.overlap(&VolumeCollider::new(), lost, all, &mut Findings::default()).err(),
         scene.overlap(&VolumeCollider::new(), flattened, all, &mut Findings::default()).err(),
         scene.sweep(&SweepCollider::default(), lost, Vec3::X, all).err(),

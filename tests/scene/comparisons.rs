@@ -127,7 +127,7 @@ pub fn sweep(twin: &Twin, shape: Shape, motion: Vec3, culling: bool, filter: Fil
         report
     };
     assert_lists(&expected, all, |found| describe(found.instance, &found.hit));
-    let [closest, any] = [SweepMode::Closest, SweepMode::Any].map(|mode| {
+    let [closest, any] = [SweepMode::Closest, SweepMode::First].map(|mode| {
         twin.scene.sweep(&collider(mode), shape, motion, filter).unwrap().map(|it| describe(it.instance, &it.hit))
     });
     assert_eq!(any.is_some(), closest.is_some());

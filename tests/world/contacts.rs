@@ -114,7 +114,7 @@ fn boxes_match_brute_force() {
     };
     let mut dice = Dice::new(10);
     for_random_shapes(make, |shape, triangles, [plain, joined], margin| {
-        let &Shape::Box(obb) = shape else { unreachable!() };
+        let &Shape::Obb(obb) = shape else { unreachable!() };
         for contact in plain.iter().chain(joined) {
             let local = obb.rotation.as_dmat3().transpose() * (inner_point(contact) - obb.center.as_dvec3());
             assert!((local.abs() - obb.extents.as_dvec3()).max_element() < margin, "{contact:?} is outside {obb:?}");

@@ -30,7 +30,7 @@ pub fn shape(shape: &Shape) -> (Pose, SharedShape) {
             let place = Pose::from_translation(vector(capsule.start.midpoint(capsule.end)));
             (place, SharedShape::capsule(-half_axis, half_axis, capsule.radius))
         }
-        Shape::Box(obb) => {
+        Shape::Obb(obb) => {
             let place = pose(&Affine3A::from_mat3_translation(obb.rotation, obb.center));
             (place, SharedShape::cuboid(obb.extents.x, obb.extents.y, obb.extents.z))
         }

@@ -10,7 +10,8 @@ pub use edit::Rebuild;
 pub use inspect::TreeStats;
 use pairs::PairScratch;
 pub use pairs::{PairChanges, PairFilter};
-pub use queries::Search;
+
+use std::fmt;
 
 use super::Bounds;
 use super::tree::Tree;
@@ -155,6 +156,15 @@ pub struct DynamicTree {
     /// The slots that have `has_departed` set. A removed one is not reused until its pairs are reported as ended.
     departed: List<u32>,
     scratch: PairScratch,
+}
+
+impl fmt::Debug for DynamicTree {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("DynamicTree")
+            .field("settings", &self.settings)
+            .field("len", &self.len())
+            .finish_non_exhaustive()
+    }
 }
 
 impl DynamicTree {

@@ -7,9 +7,8 @@
 
 use super::{ALL_CATEGORIES, DynamicTree, Object};
 use crate::broadphase::listing::{Allowance, Halt};
-use crate::broadphase::prefetch;
 use crate::broadphase::tree::{Builder, MOVED, Tree};
-use crate::broadphase::{Bounds, Listing};
+use crate::broadphase::{Bounds, Listing, prefetch};
 use crate::{List, Result};
 
 /// Which pairs to list.

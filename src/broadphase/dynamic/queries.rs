@@ -7,19 +7,9 @@ use glam::{Vec3, Vec3A};
 use super::shapes::{Sweep, capsule_touches, distance_squared, is_outside};
 use super::{DynamicTree, Object};
 use crate::broadphase::Bounds;
+use crate::broadphase::tree::Search;
 use crate::geometry::{check_position, check_size};
 use crate::{Aabb, Capsule, Error, Plane, Ray, Result, Sphere};
-
-/// How a query that goes by distance continues after an object.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Search {
-    /// Goes on as before.
-    Continue,
-    /// Goes on, but only to objects whose boxes are within this distance. The range never grows.
-    Clip(f32),
-    /// Ends the query.
-    Stop,
-}
 
 /// Each query calls `visit` for the objects that have a bit of `mask`, and whose true boxes the shape touches.
 impl DynamicTree {
@@ -117,7 +107,7 @@ impl DynamicTree {
     ///
     /// `distance` gives nothing for a box that the query misses, and never less for a box than for one around it.
     #[inline(always)]
-    pub(crate) fn search(
+    fn search(
         &self,
         mask: u64,
         max_distance: f32,
@@ -134,12 +124,7 @@ impl DynamicTree {
 
     /// Any query that does not. If `touches` holds for a box, it must hold for every box around that.
     #[inline(always)]
-    pub(crate) fn overlap(
-        &self,
-        mask: u64,
-        touches: impl Fn(Bounds) -> bool,
-        mut visit: impl FnMut(Object) -> ControlFlow<()>,
-    ) {
+    fn overlap(&self, mask: u64, touches: impl Fn(Bounds) -> bool, mut visit: impl FnMut(Object) -> ControlFlow<()>) {
         let distance = |bounds| touches(bounds).then_some(0.0);
         self.tree.walk(mask, 0.0, distance, |id, _| {
             let stops = touches(self.true_box(id)) && visit(self.object(id)).is_break();

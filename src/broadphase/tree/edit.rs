@@ -1,8 +1,7 @@
 //! Inserting, removing and changing one leaf, and refitting after many changes.
 
 use super::{Child, MOVED, Marks, ROOT, Subtree, Tree};
-use crate::broadphase::Bounds;
-use crate::broadphase::prefetch;
+use crate::broadphase::{Bounds, prefetch};
 
 impl Tree {
     /// Adds a leaf, for which there must be room.

@@ -15,6 +15,7 @@ pub(super) use build::Builder;
 use node::Node;
 pub(super) use node::{Child, DISTURBED, MOVED, Marks};
 pub(super) use validate::ensure;
+pub use walk::Search;
 
 use crate::broadphase::prefetch;
 use crate::{Error, List, Result};

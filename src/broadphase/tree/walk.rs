@@ -1,8 +1,18 @@
 //! The walk that every query of one shape makes.
 
 use super::{MAX_HEIGHT, ROOT, Tree};
-use crate::broadphase::prefetch;
-use crate::broadphase::{Bounds, Search};
+use crate::broadphase::{Bounds, prefetch};
+
+/// How a query that goes by distance continues after an object.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Search {
+    /// Goes on as before.
+    Continue,
+    /// Goes on, but only to objects whose boxes are within this distance. The range never grows.
+    Clip(f32),
+    /// Ends the query.
+    Stop,
+}
 
 impl Tree {
     /// Visits the leaves that share a bit with `mask` and are within `limit`, entering the nearer child first.

@@ -34,6 +34,8 @@ pub(super) struct Intruder<'a> {
     skin: Skin<'a>,
     /// From its own frame to the gatherer's.
     frame: DAffine3,
+    /// -1 if that mirrors, which reverses the winding of its triangles, and otherwise 1.
+    frame_handedness: f64,
     max_depth: f64,
     both_are_joined: bool,
 }
@@ -101,9 +103,11 @@ impl<'a> Intruder<'a> {
             let diagonal = 2.0 * body.bvh.bounds().extents().as_dvec3();
             body.scale.map_or(diagonal, |scale| diagonal * scale.as_dvec3()).length()
         };
+        let frame = body.frame_of(other);
         Ok(Self {
             skin: Skin::new(other)?,
-            frame: body.frame_of(other),
+            frame,
+            frame_handedness: frame.matrix3.determinant().signum(),
             max_depth: MAX_DEPTH * size(other).min(size(body)),
             both_are_joined: other.surface.is_some() && body.surface.is_some(),
         })
@@ -119,6 +123,7 @@ impl<'a> Intruder<'a> {
         let (Some(moved_front), Some(fixed_front)) = (self.skin.front(&moved), skin.front(&fixed)) else {
             return Ok(());
         };
+        let moved_front = moved_front * self.frame_handedness;
         let pair = [
             Party { skin: &self.skin, triangle: ids[0], corners: moved, front: moved_front, frame: Some(&self.frame) },
             Party { skin: &skin, triangle: ids[1], corners: fixed, front: fixed_front, frame: None },

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::Gatherer;
-use super::search::{Part, Presser, point_in};
+use super::search::{Part, Presser};
 use crate::error::{Flow, Stop};
 use crate::geometry::{DOUBLE_SLACK, Probe, nearest_to_origin, nearest_to_segment};
 use crate::simd::*;
@@ -52,7 +52,7 @@ impl<P: Probe, const LONG: bool> Presser for Round<P, LONG> {
         let (rounding, gaps) = (part.rounding + self.rounding, pair.first - pair.second);
         let reach = rounding + self.radius;
         for lane in each_lane(part.lanes & bits(pair.distance_squared.simd_le(reach * reach))) {
-            let (nearest, gap) = (self.start + point_in::<S>(&pair.second, lane), point_in::<S>(&gaps, lane));
+            let (nearest, gap) = (self.start + DVec3::from(pair.second.lane(lane)), gaps.lane(lane).into());
             let (triangle, corners) = (part.ids[lane], part.corners(lane));
             self.touch(&Touched { triangle, corners, nearest, gap, rounding: rounding[lane] }, gatherer)?;
         }

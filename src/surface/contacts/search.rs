@@ -20,16 +20,11 @@ pub(super) struct Part<'a, S: Simd> {
     pub lanes: LaneMask,
 }
 
-#[inline(always)]
-pub(super) fn point_in<S: Simd>(points: &V3<Doubles<S>>, lane: usize) -> DVec3 {
-    DVec3::new(points.x[lane], points.y[lane], points.z[lane])
-}
-
 impl<S: Simd> Part<'_, S> {
     #[inline(always)]
     pub fn corners(&self, lane: usize) -> [DVec3; 3] {
         let Triangle { a, b, c } = &self.triangles;
-        [point_in::<S>(a, lane), point_in::<S>(b, lane), point_in::<S>(c, lane)]
+        [a.lane(lane).into(), b.lane(lane).into(), c.lane(lane).into()]
     }
 }
 
@@ -51,7 +46,7 @@ pub(super) fn search(shape: &Shape, bvh: &Bvh, gatherer: &mut Gatherer, visits: 
             let presser = Round::<_, true>::new(CapsuleProbe::new(capsule), capsule.start, capsule.end, capsule.radius);
             Search { presser, gatherer }.run(bvh, visits)
         }
-        Shape::Box(obb) => Search { presser: Block::new(ObbProbe::new(obb), obb), gatherer }.run(bvh, visits),
+        Shape::Obb(obb) => Search { presser: Block::new(ObbProbe::new(obb), obb), gatherer }.run(bvh, visits),
     }
 }
 

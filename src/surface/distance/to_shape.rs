@@ -17,7 +17,7 @@ impl DistanceCollider {
         let frame = ShapeFrame::new(shape, body)?;
         let (mut best, mut visits) = (Best::new(self.max_distance, frame.radius, takes_any)?, Visits::default());
         Stop::settle(match shape {
-            Shape::Box(_) => search::<Cuboid>(&frame, &mut best, &mut visits),
+            Shape::Obb(_) => search::<Cuboid>(&frame, &mut best, &mut visits),
             _ if frame.axis == DVec3::ZERO => search::<Point>(&frame, &mut best, &mut visits),
             _ => search::<Segment>(&frame, &mut best, &mut visits),
         })?;
@@ -25,7 +25,7 @@ impl DistanceCollider {
         let Some(Found { points: [on_core, mut on_mesh], triangles, distance }) = best.found else {
             return Ok(measured(None, visits));
         };
-        if distance == 0.0 && matches!(shape, Shape::Box(_)) {
+        if distance == 0.0 && matches!(shape, Shape::Obb(_)) {
             on_mesh = middle_in_box(&frame.corners(triangles[1])?, DVec3::ZERO, frame.extents);
         }
         let on_shape = on_mesh + (on_core - on_mesh).normalize_or_zero() * distance;

@@ -11,8 +11,8 @@ use super::shape_frame::ShapeFrame;
 use crate::bvh::Visits;
 use crate::colliders::Quota;
 use crate::error::Stop;
-use crate::geometry::check_position;
-use crate::{Body, Error, List, Report, Result, Shape};
+use crate::geometry::{check_position, check_size};
+use crate::{Body, List, Report, Result, Shape};
 
 /// Where a moving shape meets a triangle, in world space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -39,8 +39,8 @@ pub enum SweepMode {
     /// The deepest overlap at the start, or else the earliest hit.
     #[default]
     Closest,
-    /// Whichever is found first.
-    Any,
+    /// Whichever is found first, which need not be the earliest.
+    First,
     /// One for each triangle: the overlaps from the deepest, then the rest from the earliest.
     All,
 }
@@ -105,7 +105,7 @@ impl SweepCollider {
         Self { max_results, ..self }
     }
 
-    /// One hit of a shape that moves by `motion`: any in [`SweepMode::Any`], and otherwise the closest.
+    /// One hit of a shape that moves by `motion`: any in [`SweepMode::First`], and otherwise the closest.
     #[inline]
     pub fn cast(&self, shape: impl Into<Shape>, motion: Vec3, body: &Body) -> Result<Option<SweepHit>> {
         let (mode, mut found) = (if self.mode == SweepMode::All { SweepMode::Closest } else { self.mode }, None);
@@ -131,6 +131,12 @@ impl SweepCollider {
         report.inspect_err(|_| hits.clear())
     }
 
+    #[inline(always)]
+    pub(crate) fn check_motion(&self, motion: Vec3) -> Result<()> {
+        check_position(motion, "the motion")?;
+        check_size(self.max_time, "the sweep's maximum time")
+    }
+
     /// Gives each hit to a function, unsorted.
     pub(crate) fn collide_with(
         &self,
@@ -140,10 +146,9 @@ impl SweepCollider {
         on_hit: &mut dyn FnMut(SweepHit) -> Result<()>,
     ) -> Result<Report> {
         let frame = ShapeFrame::new(shape, body)?;
-        check_position(motion, "the motion")?;
-        Error::unless(self.max_time >= 0.0, "the sweep's maximum time", "is negative or NaN")?;
+        self.check_motion(motion)?;
 
-        let (quota, mut found) = (Quota::new(self.mode == SweepMode::Any, self.max_results), 0);
+        let (quota, mut found) = (Quota::new(self.mode == SweepMode::First, self.max_results), 0);
         let mut keep = |hit| {
             found += 1;
             if quota.keeps(found) {
@@ -153,7 +158,7 @@ impl SweepCollider {
         };
         let (path, mut visits) = (path::Path::new(&frame, motion, self.culling), Visits::default());
         Stop::settle(match shape {
-            Shape::Box(_) => search::run(self, &path, &boxes::Cuboid::new(&path), &mut keep, &mut visits),
+            Shape::Obb(_) => search::run(self, &path, &boxes::Cuboid::new(&path), &mut keep, &mut visits),
             _ => search::run(self, &path, &round::Round::new(&path), &mut keep, &mut visits),
         })?;
         Ok(quota.report(found, visits))

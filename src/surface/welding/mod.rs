@@ -95,10 +95,7 @@ impl Surface {
     }
 
     pub(super) fn rewelded(&self, mesh: &Mesh, borders: &[Aabb]) -> Result<Welded> {
-        let (expected, found) = (self.triangle_count(), mesh.triangle_count());
-        if expected != found {
-            return Err(Error::WrongCount { what: "triangles", expected, found });
-        }
+        Error::unless_count("triangles", self.triangle_count(), mesh.triangle_count())?;
         let options = SurfaceOptions::default().weld_tolerance(self.weld_tolerance).active_angle(self.active_angle);
         weld(mesh, &options.welded_borders(borders))
     }

@@ -2,11 +2,11 @@
 
 #ifndef OPCODE_H
 #include "Opcode.h"
-#elif !defined(OPCODE_DETAIL_H)
-#define OPCODE_DETAIL_H
+#elif !defined(OPCODE_IMPL_H)
+#define OPCODE_IMPL_H
 
 namespace Opcode {
-namespace Detail {
+namespace OpcImpl {
 
 /// Whether a C call ran. If it ran out of memory the abort handler is called, which may throw.
 inline bool Succeeded(opc_status status) {
@@ -86,10 +86,38 @@ private:
     List mList;
 };
 
-/// Views a class as the C structure of the same layout.
+/// Owns one object of the C interface, or none. It can be moved, but not copied.
+template <class Object, void (*destroy)(Object*)> class Owned {
+public:
+    Owned() noexcept : mObject(nullptr) {}
+    Owned(Owned&& other) noexcept : mObject(other.mObject) { other.mObject = nullptr; }
+    Owned& operator=(Owned&& other) noexcept {
+        TSwap(mObject, other.mObject);
+        return *this;
+    }
+    ~Owned() { destroy(mObject); }
+
+    Object* Get() const { return mObject; }
+
+    /// Holds what `create`, which takes an Object** and returns a status, makes. If it fails, nothing changes.
+    template <class Creator> bool Replace(Creator create) {
+        Owned made;
+        if (!Succeeded(create(&made.mObject))) return false;
+        TSwap(mObject, made.mObject);
+        return true;
+    }
+
+private:
+    Object* mObject;
+};
+
+/// Views a class as the C structure of the same layout, or the other way round.
 template <class Twin, class Class> const Twin* ViewAs(const Class* object) {
     static_assert(sizeof(Twin) == sizeof(Class) && alignof(Twin) == alignof(Class), "the layouts must match");
     return reinterpret_cast<const Twin*>(object);
+}
+template <class Twin, class Class> Twin* ViewAs(Class* object) {
+    return const_cast<Twin*>(ViewAs<Twin>(static_cast<const Class*>(object)));
 }
 
 // The C twin of an object or of an array. Null stays null, which for a matrix is the identity.
@@ -102,6 +130,10 @@ inline const opc_aabb* AsC(const IceMaths::AABB* box) { return ViewAs<opc_aabb>(
 inline const opc_obb* AsC(const IceMaths::OBB* box) { return ViewAs<opc_obb>(box); }
 inline const opc_plane* AsC(const IceMaths::Plane* plane) { return ViewAs<opc_plane>(plane); }
 
+inline opc_bounds Corners(const IceMaths::AABB& box) {
+    return opc_bounds{{box.GetMin(0), box.GetMin(1), box.GetMin(2)}, {box.GetMax(0), box.GetMax(1), box.GetMax(2)}};
+}
+
 static_assert(offsetof(IceMaths::Ray, mDir) == offsetof(opc_ray, direction) &&
                   offsetof(IceMaths::Sphere, mRadius) == offsetof(opc_sphere, radius) &&
                   offsetof(IceMaths::Segment, mP1) == offsetof(opc_capsule, end) &&
@@ -110,7 +142,7 @@ static_assert(offsetof(IceMaths::Ray, mDir) == offsetof(opc_ray, direction) &&
                   offsetof(IceMaths::Plane, d) == offsetof(opc_plane, offset),
               "the members must be in the same order");
 
-}  // namespace Detail
+}  // namespace OpcImpl
 }  // namespace Opcode
 
 #endif

@@ -1,6 +1,6 @@
 //! Any of the solids that can be swept, or asked for contacts.
 
-use super::pointers::Mirror;
+use super::pointers::{Mirror, required};
 use super::shapes::{opc_capsule, opc_obb, opc_sphere};
 use crate::{Error, Result, Shape};
 
@@ -29,17 +29,17 @@ pub struct opc_shape {
     pub solid: opc_solid,
 }
 
-impl opc_shape {
-    #[inline(always)]
-    pub(super) fn to_shape(self) -> Result<Shape> {
-        // SAFETY: the caller has set the member that `kind` names.
-        unsafe {
-            match self.kind {
-                OPC_SHAPE_SPHERE => Ok(Shape::Sphere(*self.solid.sphere.native())),
-                OPC_SHAPE_CAPSULE => Ok(Shape::Capsule(*self.solid.capsule.native())),
-                OPC_SHAPE_OBB => Ok(Shape::Box(*self.solid.obb.native())),
-                _ => Err(Error::invalid("the shape's kind", "is not one of the OPC_SHAPE_ values")),
-            }
+/// Refuses a shape that is null, or of no known kind.
+#[inline(always)]
+pub(super) fn shape_of(shape: Option<&opc_shape>) -> Result<Shape> {
+    let opc_shape { kind, solid } = required(shape, "the shape")?;
+    // SAFETY: the caller has set the member that `kind` names.
+    unsafe {
+        match *kind {
+            OPC_SHAPE_SPHERE => Ok(Shape::Sphere(*solid.sphere.native())),
+            OPC_SHAPE_CAPSULE => Ok(Shape::Capsule(*solid.capsule.native())),
+            OPC_SHAPE_OBB => Ok(Shape::Obb(*solid.obb.native())),
+            _ => Err(Error::invalid("the shape's kind", "is not one of the OPC_SHAPE_ values")),
         }
     }
 }

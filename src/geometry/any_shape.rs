@@ -1,11 +1,11 @@
 //! Any of the solids that can be swept, or asked for contacts.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Mat3, Vec3};
 
-use super::{Capsule, MAX_COORDINATE, Obb, Sphere};
+use super::{Aabb, Capsule, MAX_COORDINATE, Obb, Sphere};
 use crate::{Error, Result};
 
-/// A sphere, a capsule or a box. Each converts to it with `into`, and so does a point.
+/// A sphere, a capsule or a box. Each converts to it with `into`, and so do a point and an [`Aabb`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shape {
     /// A ball, or with no radius a point.
@@ -13,7 +13,7 @@ pub enum Shape {
     /// A capsule, or with no radius a segment.
     Capsule(Capsule),
     /// A box in any attitude.
-    Box(Obb),
+    Obb(Obb),
 }
 
 impl From<Vec3> for Shape {
@@ -40,7 +40,14 @@ impl From<Capsule> for Shape {
 impl From<Obb> for Shape {
     #[inline]
     fn from(obb: Obb) -> Self {
-        Self::Box(obb)
+        Self::Obb(obb)
+    }
+}
+
+impl From<Aabb> for Shape {
+    #[inline]
+    fn from(aabb: Aabb) -> Self {
+        Self::Obb(Obb::new(aabb.center(), aabb.extents(), Mat3::IDENTITY))
     }
 }
 
@@ -52,7 +59,7 @@ impl Shape {
         match self {
             Self::Sphere(sphere) => sphere.transformed(pose).into(),
             Self::Capsule(capsule) => capsule.transformed(pose).into(),
-            Self::Box(obb) => obb.transformed(pose).into(),
+            Self::Obb(obb) => obb.transformed(pose).into(),
         }
     }
 
@@ -62,7 +69,7 @@ impl Shape {
         match self {
             Self::Sphere(sphere) => sphere.local_to(pose).into(),
             Self::Capsule(capsule) => capsule.local_to(pose).into(),
-            Self::Box(obb) => obb.local_to(pose).into(),
+            Self::Obb(obb) => obb.local_to(pose).into(),
         }
     }
 
@@ -72,7 +79,7 @@ impl Shape {
         let (size, what) = match self {
             Self::Sphere(sphere) => sphere.check().map(|()| (sphere.radius, "the sphere's radius")),
             Self::Capsule(capsule) => capsule.check().map(|()| (capsule.radius, "the capsule's radius")),
-            Self::Box(obb) => obb.check().map(|()| (obb.extents.max_element(), "an extent of the box")),
+            Self::Obb(obb) => obb.check().map(|()| (obb.extents.max_element(), "an extent of the box")),
         }?;
         Error::unless(size <= MAX_COORDINATE, what, "is larger than 1e18")
     }
