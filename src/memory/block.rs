@@ -41,6 +41,7 @@ static CURRENT: RwLock<Allocator> = RwLock::new(Allocator::SYSTEM);
 ///
 /// # Safety
 /// The functions must behave as `malloc` and `free` do, on any thread, for as long as their blocks live.
+#[cfg(feature = "capi")]
 pub(crate) unsafe fn set_allocator(allocator: Allocator) {
     *CURRENT.write().unwrap_or_else(PoisonError::into_inner) = allocator;
 }

@@ -1,7 +1,6 @@
 //! One value on the heap.
 
 use std::alloc::Layout;
-use std::mem::ManuallyDrop;
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 
@@ -23,10 +22,13 @@ impl<T> Boxed<T> {
         unsafe { place.write(value) };
         Ok(Self(place))
     }
+}
 
+#[cfg(feature = "capi")]
+impl<T> Boxed<T> {
     /// Gives up ownership, for [`Boxed::from_raw`] to take back.
     pub fn into_raw(self) -> *mut T {
-        ManuallyDrop::new(self).0.as_ptr()
+        std::mem::ManuallyDrop::new(self).0.as_ptr()
     }
 
     /// Takes back ownership, unless the pointer is null.

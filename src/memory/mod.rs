@@ -7,6 +7,7 @@ mod block;
 mod boxed;
 mod list;
 
+#[cfg(feature = "capi")]
 pub(crate) use block::{Allocator, set_allocator};
 pub(crate) use boxed::Boxed;
 pub use list::List;
