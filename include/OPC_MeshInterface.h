@@ -237,7 +237,9 @@ private:
         return reading.mCarrier.Run([&] {
             VertexPointers triangle;
             reading.mCallback(index, triangle, reading.mUserData);
-            for (int corner = 0; corner < 3; corner++) memcpy(&corners[corner], triangle.Vertex[corner], sizeof(Point));
+            memcpy(&corners[0], triangle.Vertex[0], sizeof(Point));
+            memcpy(&corners[1], triangle.Vertex[1], sizeof(Point));
+            memcpy(&corners[2], triangle.Vertex[2], sizeof(Point));
         });
     }
 

@@ -9,6 +9,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// Why a call was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+// With a narrower tag, every query packs and unpacks the bytes beside it, even when it succeeds.
+#[repr(usize)]
 pub enum Error {
     /// An argument cannot be used.
     Invalid {

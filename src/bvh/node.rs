@@ -105,7 +105,7 @@ impl Extent {
 impl<'a> Node<'a> {
     /// A branch's [`Link`]s, or a leaf's primitives.
     #[inline(always)]
-    pub(super) fn words(&self) -> &'a [u32; WIDTH] {
+    pub fn words(&self) -> &'a [u32; WIDTH] {
         match self {
             Self::Float(node) => &node.links,
             Self::Grid(node) => &node.links,

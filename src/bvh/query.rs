@@ -13,6 +13,9 @@ pub(crate) trait Query {
     /// wide, and whose triangles are dear.
     const LEAF_BY_LEAF: bool = false;
 
+    /// Whether [`Self::test_leaf`] ever accepts a triangle.
+    const ACCEPTS: bool = false;
+
     /// How many branches and leaves may wait before the walk turns to going deeper. The walk has a limit too.
     fn breadth(&self) -> usize;
 
@@ -20,15 +23,23 @@ pub(crate) trait Query {
     fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>);
 
     /// The same for a branch. A query may deal with a child by itself, and leave its lane out.
+    ///
+    /// While the walk `is_narrow`, each level waits for the last, and a quick test serves better than a tight one.
     #[inline(always)]
-    fn test_branch<S: Simd>(&mut self, simd: S, branch: &Node) -> Result<(LaneMask, f32x8<S>), Stop> {
+    fn test_branch<S: Simd>(&mut self, simd: S, branch: &Node, _is_narrow: bool) -> Result<(LaneMask, f32x8<S>), Stop> {
         Ok(self.test_boxes(simd, branch))
     }
 
-    /// The triangles of a leaf that need testing, out of those `present`.
+    /// Out of the triangles `present` in a leaf, those that need testing, and those that it accepts by their boxes.
     #[inline(always)]
-    fn test_leaf<S: Simd>(&mut self, simd: S, leaf: &Node, present: LaneMask) -> Result<LaneMask, Stop> {
-        Ok(self.test_boxes(simd, leaf).0 & present)
+    fn test_leaf<S: Simd>(&self, simd: S, leaf: &Node, present: LaneMask) -> (LaneMask, LaneMask) {
+        (self.test_boxes(simd, leaf).0 & present, 0)
+    }
+
+    /// Takes the first `count` of `ids`, which it accepted.
+    #[inline(always)]
+    fn accept(&mut self, _ids: &[u32; WIDTH], _count: usize) -> Flow {
+        Ok(())
     }
 
     /// Is told which triangles will be tested next, if there are several batches and the mesh is large.
@@ -52,6 +63,9 @@ pub(crate) trait Party {
     /// See [`Query::LEAF_BY_LEAF`]. It is only for a party of one.
     const LEAF_BY_LEAF: bool = false;
 
+    /// See [`Query::ACCEPTS`]. It too is only for a party of one.
+    const ACCEPTS: bool = false;
+
     /// The number of queries, which is at most 64.
     fn size(&self) -> usize;
 
@@ -59,9 +73,26 @@ pub(crate) trait Party {
     fn breadth(&self) -> usize;
 
     /// The children that matter, and the word that each carries: its member, or a lone query's distance.
-    fn test_branch<S: Simd>(&mut self, simd: S, member: u32, branch: &Node) -> Result<(LaneMask, u32x8<S>), Stop>;
+    fn test_branch<S: Simd>(
+        &mut self,
+        simd: S,
+        member: u32,
+        branch: &Node,
+        is_narrow: bool,
+    ) -> Result<(LaneMask, u32x8<S>), Stop>;
 
-    fn test_leaf<S: Simd>(&mut self, simd: S, member: u32, leaf: &Node, present: LaneMask) -> Result<LaneMask, Stop>;
+    fn test_leaf<S: Simd>(
+        &mut self,
+        simd: S,
+        member: u32,
+        leaf: &Node,
+        present: LaneMask,
+    ) -> Result<(LaneMask, LaneMask), Stop>;
+
+    #[inline(always)]
+    fn accept(&mut self, _ids: &[u32; WIDTH], _count: usize) -> Flow {
+        Ok(())
+    }
 
     fn prefetch(&self, ids: &[u32]);
 
@@ -76,6 +107,7 @@ pub(super) struct Alone<'a, Q>(pub &'a mut Q);
 
 impl<Q: Query> Party for Alone<'_, Q> {
     const LEAF_BY_LEAF: bool = Q::LEAF_BY_LEAF;
+    const ACCEPTS: bool = Q::ACCEPTS;
 
     #[inline(always)]
     fn size(&self) -> usize {
@@ -89,14 +121,31 @@ impl<Q: Query> Party for Alone<'_, Q> {
 
     /// Distances are not negative, so their bits sort as they do.
     #[inline(always)]
-    fn test_branch<S: Simd>(&mut self, simd: S, _: u32, branch: &Node) -> Result<(LaneMask, u32x8<S>), Stop> {
-        let (lanes, distances) = self.0.test_branch(simd, branch)?;
+    fn test_branch<S: Simd>(
+        &mut self,
+        simd: S,
+        _: u32,
+        branch: &Node,
+        is_narrow: bool,
+    ) -> Result<(LaneMask, u32x8<S>), Stop> {
+        let (lanes, distances) = self.0.test_branch(simd, branch, is_narrow)?;
         Ok((lanes, distances.abs().bitcast()))
     }
 
     #[inline(always)]
-    fn test_leaf<S: Simd>(&mut self, simd: S, _: u32, leaf: &Node, present: LaneMask) -> Result<LaneMask, Stop> {
-        self.0.test_leaf(simd, leaf, present)
+    fn test_leaf<S: Simd>(
+        &mut self,
+        simd: S,
+        _: u32,
+        leaf: &Node,
+        present: LaneMask,
+    ) -> Result<(LaneMask, LaneMask), Stop> {
+        Ok(self.0.test_leaf(simd, leaf, present))
+    }
+
+    #[inline(always)]
+    fn accept(&mut self, ids: &[u32; WIDTH], count: usize) -> Flow {
+        self.0.accept(ids, count)
     }
 
     #[inline(always)]

@@ -1,25 +1,26 @@
 //! Listing a subtree's primitives, for a query that is known to touch them all.
 
-use super::{Bvh, Link, Node, Stored};
+use super::{Bvh, Link, Stored};
 use crate::error::Flow;
 use crate::simd::*;
 
 impl Bvh {
-    /// Gives `take` the finite primitives below the chosen lanes of a branch, a leaf at a time.
+    /// Gives `take` the finite primitives below the chosen lanes of a branch's links, a leaf at a time.
     #[inline(always)]
     pub fn for_each_below<S: Simd>(
         &self,
         simd: S,
-        branch: &Node,
+        links: &[u32; WIDTH],
         lanes: LaneMask,
         take: &mut impl FnMut(u32x8<S>, LaneMask) -> Flow,
     ) -> Flow {
-        for lane in each_lane(lanes & branch.leaf_lanes(simd)) {
-            let leaf = self.leaves[Link(branch.words()[lane]).index()].view();
+        let kinds = u32x8::load_array_ref(simd, links).cast_signed();
+        for lane in each_lane(lanes & bits(kinds.simd_lt(0))) {
+            let leaf = self.leaves[Link(links[lane]).index()].view();
             take(leaf.links(simd), leaf.present_lanes(simd))?;
         }
-        for lane in each_lane(lanes & branch.branch_lanes(simd)) {
-            self.for_all_below(simd, &self.branches.get(branch.words()[lane] as usize), take)?;
+        for lane in each_lane(lanes & bits(kinds.simd_gt(0))) {
+            self.for_all_below(simd, self.branches.get(links[lane] as usize).words(), take)?;
         }
         Ok(())
     }
@@ -28,9 +29,9 @@ impl Bvh {
     fn for_all_below<S: Simd>(
         &self,
         simd: S,
-        branch: &Node,
+        links: &[u32; WIDTH],
         take: &mut impl FnMut(u32x8<S>, LaneMask) -> Flow,
     ) -> Flow {
-        outlined!(simd, self.for_each_below(simd, branch, first_lanes(WIDTH), take))
+        outlined!(simd, self.for_each_below(simd, links, first_lanes(WIDTH), take))
     }
 }

@@ -25,6 +25,9 @@ pub(crate) struct Visits {
 
 const MAX_BREADTH: usize = 64;
 
+/// A level of more branches keeps the processor busy.
+const MAX_NARROW: usize = 4;
+
 /// A tree with more leaves does not fit a core's cache along with its mesh, and prefetching begins to pay.
 pub(super) const MAX_CACHED_LEAVES: usize = 4096;
 
@@ -125,10 +128,12 @@ fn visit_branches<S: Simd, P: Party, const B: usize, const L: usize>(
             return Ok(opened);
         }
         opened = level.end;
+        let is_narrow = level.len() <= MAX_NARROW;
         for index in level {
             let waiting = branches.row(index);
             let branch = nodes[waiting[0] as usize].view();
-            let ((lanes, words), links) = (party.test_branch(simd, waiting[B - 1], &branch)?, branch.links(simd));
+            let ((lanes, words), links) =
+                (party.test_branch(simd, waiting[B - 1], &branch, is_narrow)?, branch.links(simd));
             if P::LEAF_BY_LEAF {
                 branches.push_lanes(row(links, words), lanes & branch.child_lanes(simd));
                 return Ok(opened);
@@ -161,15 +166,16 @@ fn defer<const B: usize>(
 }
 
 #[inline(always)]
-fn visit_leaves<S: Simd, const L: usize>(
+fn visit_leaves<S: Simd, P: Party, const L: usize>(
     simd: S,
     nodes: &[GridNode],
     leaves: &Queue<L, LEAF_ROWS>,
     group: Range<usize>,
-    party: &mut impl Party,
+    party: &mut P,
     visits: &mut Visits,
 ) -> Flow {
-    let mut rows = storage();
+    let (mut rows, mut accepted_rows) = (storage(), storage());
+    let mut accepted = Queue::<1, TRIANGLE_ROWS>::new(&mut accepted_rows);
     let mut triangles = Queue::<L, TRIANGLE_ROWS>::new(&mut rows);
     let (links, members) = (&leaves.column(0)[group.clone()], &leaves.column(L - 1)[group]);
     let is_large = nodes.len() > MAX_CACHED_LEAVES;
@@ -178,8 +184,14 @@ fn visit_leaves<S: Simd, const L: usize>(
     }
     for (&link, &member) in links.iter().zip(members) {
         let leaf = &nodes[Link(link).index()].view();
-        let lanes = party.test_leaf(simd, member, leaf, leaf.present_lanes(simd))?;
+        let (lanes, accepted_lanes) = party.test_leaf(simd, member, leaf, leaf.present_lanes(simd))?;
         triangles.push_lanes(row(leaf.links(simd), u32x8::splat(simd, member)), lanes);
+        if P::ACCEPTS {
+            accepted.push_lanes([leaf.links(simd)], accepted_lanes);
+        }
+    }
+    for ([ids], count) in accepted.batches() {
+        party.accept(ids, count)?;
     }
 
     if is_large && triangles.len() > WIDTH {

@@ -8,8 +8,8 @@ use super::mesh::opc_mesh;
 use super::model::opc_model;
 use super::pointers::{Mirror, required};
 use super::shapes::opc_matrix;
-use super::status::{guard, opc_status};
-use crate::TreeCollider;
+use super::status::{attempt, guard, opc_status};
+use crate::{Report, TreeCollider};
 
 /// The settings of queries between two meshes, and the results of the last one: OPCODE's AABBTreeCollider. It owns
 /// nothing.
@@ -45,23 +45,28 @@ pub unsafe extern "C" fn opc_tree_collide(
     cache: Option<&mut opc_pair>,
     pairs: Option<&mut opc_pair_list>,
 ) -> opc_status {
-    guard(|| {
-        let opc_tree_collider { base, mesh1, .. } = required(collider, "the collider")?;
-        let outcome = required(pairs, "the list of pairs").and_then(|pairs| {
-            pairs.native_mut().clear();
-            // SAFETY: the caller vouches for the collider's meshes.
-            let (first, second) = unsafe {
-                (
-                    Placed::for_collider(base, model0, base.mesh, world0)?,
-                    Placed::for_collider(base, model1, *mesh1, world1)?,
-                )
-            };
-            let cache = cache.filter(|_| base.has(OPC_FLAG_TEMPORAL_COHERENCE)).map(Mirror::native_mut);
-            TreeCollider::new()
-                .first_contact(base.has(OPC_FLAG_FIRST_CONTACT))
-                .max_results(base.max_results as usize)
-                .collide_cached(&first.body(), &second.body(), cache, pairs.native_mut())
-        });
-        base.record(outcome)
-    })
+    guard(
+        #[inline(always)]
+        || {
+            let opc_tree_collider { base, mesh1, .. } = required(collider, "the collider")?;
+            let outcome = attempt(
+                #[inline(always)]
+                || {
+                    let pairs = required(pairs, "the list of pairs")?.native_mut();
+                    pairs.clear();
+                    // SAFETY: the caller vouches for the collider's meshes.
+                    let first = unsafe { Placed::for_collider(base, model0, base.mesh, world0) }?;
+                    // SAFETY: as above.
+                    let second = unsafe { Placed::for_collider(base, model1, *mesh1, world1) }?;
+                    let cache = cache.filter(|_| base.has(OPC_FLAG_TEMPORAL_COHERENCE)).map(Mirror::native_mut);
+                    let settings = TreeCollider::new()
+                        .first_contact(base.has(OPC_FLAG_FIRST_CONTACT))
+                        .max_results(base.max_results as usize);
+                    base.store(settings.collide_inline(&first.body(), &second.body(), cache, pairs)?);
+                    Ok(())
+                },
+            );
+            outcome.inspect_err(|_| base.store(Report::default()))
+        },
+    )
 }

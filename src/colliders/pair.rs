@@ -1,11 +1,11 @@
 //! One mesh against another.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::report::{Quota, Report};
 use crate::bvh::{PairFrames, PairQuery, Visits, walk_pair};
 use crate::error::{Flow, Stop};
-use crate::geometry::{Batch, each_part, triangles_touch};
+use crate::geometry::{Batch, Corners, each_part, plainly_pierce, sift_triangles, triangles_touch};
 use crate::model::Triangles;
 use crate::simd::*;
 use crate::{Body, List, Result};
@@ -59,14 +59,50 @@ impl TreeCollider {
         cache: Option<&mut [u32; 2]>,
         pairs: &mut List<[u32; 2]>,
     ) -> Result<Report> {
+        self.collide_inline(first, second, cache, pairs)
+    }
+
+    /// For the C interface. Inlined, a cache hit keeps its arguments in registers.
+    #[inline(always)]
+    pub(crate) fn collide_inline(
+        &self,
+        first: &Body,
+        second: &Body,
+        cache: Option<&mut [u32; 2]>,
+        pairs: &mut List<[u32; 2]>,
+    ) -> Result<Report> {
         pairs.clear();
         first.check_pose()?;
         second.check_pose()?;
+        match cache.as_deref() {
+            Some(&ids) if self.recalls(first, second, ids) => pairs.push(ids).map(|()| Report::from_cache(1, 1)),
+            _ => self.search(first, second, cache, pairs),
+        }
+    }
+
+    /// Whether a cached pair is plainly the answer.
+    #[inline(always)]
+    fn recalls(&self, first: &Body, second: &Body, ids: [u32; 2]) -> bool {
+        self.first_contact
+            && self.max_results > 0
+            && in_world(first, ids[0])
+                .zip(in_world(second, ids[1]))
+                .is_some_and(|(first, second)| plainly_pierce(first.0, second.0, (first.1 + second.1).reduce_max()))
+    }
+
+    fn search(
+        &self,
+        first: &Body,
+        second: &Body,
+        cache: Option<&mut [u32; 2]>,
+        pairs: &mut List<[u32; 2]>,
+    ) -> Result<Report> {
         let (trees, frame) = ([first.bvh, second.bvh], first.frame_of(second));
         let test = TriangleTest {
             triangles: [first.triangles()?, second.triangles()?],
             rotation: frame.matrix3.to_cols_array_2d(),
             translation: frame.translation,
+            in_floats: (frame.matrix3.as_mat3().to_cols_array_2d(), frame.translation.as_vec3()),
         };
         let (quota, mut visits) = (Quota::new(self.first_contact, self.max_results), Visits::default());
         let cache = cache.filter(|_| self.first_contact && quota.keeps(1));
@@ -97,11 +133,21 @@ impl TreeCollider {
     }
 }
 
+/// A triangle's corners in world space, and for each a bound on the numbers that it was computed from.
+#[inline(always)]
+fn in_world(body: &Body, id: u32) -> Option<(Corners, f32x4<Baseline>)> {
+    let corners = body.corners_at_hand(id)?;
+    let Some(pose) = body.pose else { return Some((corners, f32x4::splat(BASELINE, 0.0))) };
+    let placed = corners.transformed(&pose.matrix3.to_cols_array_2d()) + V3::splat(BASELINE, pose.translation);
+    Some((placed, (corners.abs() + placed.abs()).sum()))
+}
+
 /// Tests triangles in the first mesh's frame.
 struct TriangleTest<'a> {
     triangles: [Triangles<'a>; 2],
     rotation: [[f64; 3]; 3],
     translation: DVec3,
+    in_floats: ([[f32; 3]; 3], Vec3),
 }
 
 impl TriangleTest<'_> {
@@ -116,6 +162,19 @@ impl TriangleTest<'_> {
         let (first, second) =
             (self.triangles[0].batch(simd, ids[0], lanes)?, self.triangles[1].batch(simd, ids[1], lanes)?);
         Ok(self.touching(simd, &first, &second))
+    }
+
+    /// The same, but only the close cases are tested in doubles.
+    #[inline(always)]
+    fn sift<S: Simd>(&self, simd: S, ids: [&[u32; WIDTH]; 2], lanes: LaneMask) -> Result<LaneMask, Stop> {
+        let (first, second) =
+            (self.triangles[0].batch(simd, ids[0], lanes)?, self.triangles[1].batch(simd, ids[1], lanes)?);
+        let (lanes, (rotation, translation)) = (first.lanes & second.lanes, &self.in_floats);
+        let verdict = sift_triangles(&first.corners, &second.corners, rotation, *translation, lanes);
+        match verdict.undecided(lanes) {
+            0 => Ok(verdict.touching & lanes),
+            close => Ok(verdict.touching & lanes | outlined!(simd, self.test(simd, ids, close))?),
+        }
     }
 
     #[inline(always)]
@@ -148,7 +207,7 @@ impl<const FIRST_CONTACT: bool> PairQuery for Search<'_, FIRST_CONTACT> {
     #[inline(always)]
     fn test_triangles<S: Simd>(&mut self, simd: S, ids: [&[u32; WIDTH]; 2], lanes: LaneMask) -> Flow {
         let test = self.test;
-        let touching = outlined!(simd, test.test(simd, ids, lanes))?;
+        let touching = outlined!(simd, test.sift(simd, ids, lanes))?;
         let mut packed = [[0; 2]; WIDTH];
         let columns = [
             compress(u32x8::load_array_ref(simd, ids[0]), touching),

@@ -293,7 +293,7 @@ impl<const NEAREST_FIRST: bool> Query for Search<'_, '_, NEAREST_FIRST> {
 
     #[inline(always)]
     fn breadth(&self) -> usize {
-        if NEAREST_FIRST { 16 } else { usize::MAX }
+        if NEAREST_FIRST { 8 } else { usize::MAX }
     }
 
     #[inline(always)]

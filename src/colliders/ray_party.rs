@@ -80,14 +80,26 @@ impl Party for Rays<'_> {
     }
 
     #[inline(always)]
-    fn test_branch<S: Simd>(&mut self, simd: S, member: u32, branch: &Node) -> Result<(LaneMask, u32x8<S>), Stop> {
+    fn test_branch<S: Simd>(
+        &mut self,
+        simd: S,
+        member: u32,
+        branch: &Node,
+        _: bool,
+    ) -> Result<(LaneMask, u32x8<S>), Stop> {
         Ok((self.test_boxes(simd, member, branch), u32x8::splat(simd, member)))
     }
 
     #[inline(always)]
-    fn test_leaf<S: Simd>(&mut self, simd: S, member: u32, leaf: &Node, present: LaneMask) -> Result<LaneMask, Stop> {
+    fn test_leaf<S: Simd>(
+        &mut self,
+        simd: S,
+        member: u32,
+        leaf: &Node,
+        present: LaneMask,
+    ) -> Result<(LaneMask, LaneMask), Stop> {
         self.leaves_left = self.leaves_left.checked_sub(1).ok_or(Stop::Satisfied)?;
-        Ok(self.test_boxes(simd, member, leaf) & present)
+        Ok((self.test_boxes(simd, member, leaf) & present, 0))
     }
 
     #[inline(always)]

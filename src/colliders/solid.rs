@@ -2,15 +2,12 @@
 
 use glam::{Mat3, Mat3A, Vec3, Vec3A};
 
-use crate::geometry::{AabbProbe, CapsuleProbe, FLOAT_SLACK, ObbProbe, Probe, SphereProbe};
+use crate::geometry::{AabbProbe, CapsuleProbe, Corners, FLOAT_SLACK, ObbProbe, Probe, SphereProbe};
 use crate::simd::*;
 use crate::{Aabb, Capsule, MAX_COORDINATE, Obb, Sphere};
 
 /// A shape's fields, in order, as a cache stores them.
 pub(super) type Words = [f32; 15];
-
-/// The corners of one triangle, in three of four lanes.
-type Corners = V3<f32x4<Baseline>>;
 
 pub(super) trait Solid: Copy {
     /// Tells a cache which shape its words are.

@@ -7,9 +7,9 @@ use super::report::{Quota, Report};
 use super::solid::Solid;
 use super::volume_search::Search;
 use crate::bvh::Visits;
-use crate::geometry::{DOUBLE_SLACK, FLOAT_SLACK, PlanesProbe, Probe};
+use crate::geometry::{DOUBLE_SLACK, Doubt, FLOAT_SLACK, PlanesProbe, Probe};
 use crate::simd::SimdMask;
-use crate::{Aabb, Body, Capsule, Error, List, MAX_COORDINATE, Obb, Plane, Result, Sphere};
+use crate::{Aabb, Body, Capsule, Error, List, MAX_COORDINATE, Obb, Plane, Result, Shape, Sphere};
 
 /// Any shape that a [`VolumeCollider`] takes. Each converts into it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,6 +39,17 @@ macro_rules! volume_from {
     )*};
 }
 volume_from!(Sphere(Sphere), Aabb(Aabb), Obb(Obb), Capsule(Capsule), Planes(&'a [Plane]));
+
+impl From<Shape> for Volume<'_> {
+    #[inline]
+    fn from(shape: Shape) -> Self {
+        match shape {
+            Shape::Sphere(sphere) => sphere.into(),
+            Shape::Capsule(capsule) => capsule.into(),
+            Shape::Obb(obb) => obb.into(),
+        }
+    }
+}
 
 /// Finds the triangles that a volume touches. It holds only settings, which start as OPCODE's.
 #[derive(Clone, Copy, Debug)]
@@ -166,8 +177,7 @@ impl VolumeCollider {
         }
         // Most triangles that touch have a corner inside. The rest get the whole test, before the search.
         let &[id] = cache.touched() else { return None };
-        let corners = body.mesh.corners_at_hand(id).filter(|_| (id as usize) < body.bvh.primitive_count())?;
-        solid.holds(corners).any_true().then(|| Report::from_cache(1, 1))
+        solid.holds(body.corners_at_hand(id)?).any_true().then(|| Report::from_cache(1, 1))
     }
 
     // The C interface calls these five itself. Inlined there, the shape and the report stay in registers.
@@ -238,7 +248,8 @@ impl VolumeCollider {
         let (quota, mut visits) =
             (Quota::new(self.first_contact, self.max_results).after(self.kept), Visits::default());
         let last = touched.first().copied().filter(|_| self.first_contact && self.temporal_coherence && quota.keeps(1));
-        let mut search = Search { probe, bvh: body.bvh, triangles: body.triangles()?, margin, quota, touched };
+        let doubt = Doubt::new(probe.position(), margin as f32);
+        let mut search = Search { probe, doubt, bvh: body.bvh, triangles: body.triangles()?, margin, quota, touched };
         if let Some(id) = last.filter(|&id| (id as usize) < body.bvh.primitive_count()) {
             visits.triangles += 1;
             if search.touches(id)? {

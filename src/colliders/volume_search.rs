@@ -4,7 +4,7 @@ use super::report::Quota;
 use crate::List;
 use crate::bvh::{Bvh, Node, Query, Visits, walk};
 use crate::error::{Flow, Stop};
-use crate::geometry::{Batch, Probe, each_part};
+use crate::geometry::{Batch, Doubt, Probe, each_part};
 use crate::model::Triangles;
 use crate::simd::*;
 
@@ -14,6 +14,8 @@ pub(super) struct Search<'a, P> {
     pub triangles: Triangles<'a>,
     /// The volume grows by this share of each triangle's largest coordinate.
     pub margin: f64,
+    /// The same, for the sieve.
+    pub doubt: Doubt,
     pub quota: Quota,
     pub touched: &'a mut List<u32>,
 }
@@ -41,9 +43,9 @@ impl<P: Probe> Search<'_, P> {
     }
 
     #[inline(always)]
-    fn record_below<S: Simd>(&mut self, simd: S, branch: &Node, lanes: LaneMask) -> Flow {
+    fn record_below<S: Simd>(&mut self, simd: S, links: &[u32; WIDTH], lanes: LaneMask) -> Flow {
         let bvh = self.bvh;
-        bvh.for_each_below(simd, branch, lanes, &mut |ids: u32x8<S>, present| {
+        bvh.for_each_below(simd, links, lanes, &mut |ids: u32x8<S>, present| {
             self.record(ids, self.triangles.admitted(&ids, present))
         })
     }
@@ -57,6 +59,7 @@ impl<P: Probe> Search<'_, P> {
 
 impl<P: Probe> Query for Search<'_, P> {
     const ORDERED: bool = false;
+    const ACCEPTS: bool = true;
 
     #[inline(always)]
     fn breadth(&self) -> usize {
@@ -70,11 +73,16 @@ impl<P: Probe> Query for Search<'_, P> {
 
     /// A subtree whose box is inside the volume is recorded without another test.
     #[inline(always)]
-    fn test_branch<S: Simd>(&mut self, simd: S, branch: &Node) -> Result<(LaneMask, f32x8<S>), Stop> {
-        let (near, inside) = self.probe.classify(simd, &branch.scaled_boxes(simd, self.triangles.scale));
+    fn test_branch<S: Simd>(&mut self, simd: S, branch: &Node, is_narrow: bool) -> Result<(LaneMask, f32x8<S>), Stop> {
+        let boxes = branch.scaled_boxes(simd, self.triangles.scale);
+        if is_narrow {
+            return Ok((self.probe.glance(simd, &boxes), f32x8::splat(simd, 0.0)));
+        }
+        let (near, inside) = self.probe.classify(simd, &boxes);
         let whole = inside & branch.child_lanes(simd);
         if whole != 0 {
-            outlined!(simd, self.record_below(simd, branch, whole))?;
+            let (links, lanes) = (branch.words(), whole);
+            outlined!(simd, self.record_below(simd, links, lanes))?;
             return Ok((near & !whole, f32x8::splat(simd, 0.0)));
         }
         Ok((near, f32x8::splat(simd, 0.0)))
@@ -82,11 +90,18 @@ impl<P: Probe> Query for Search<'_, P> {
 
     /// A triangle whose box is inside the volume is recorded without being read.
     #[inline(always)]
-    fn test_leaf<S: Simd>(&mut self, simd: S, leaf: &Node, present: LaneMask) -> Result<LaneMask, Stop> {
-        let present = self.triangles.admitted(&leaf.links(simd).to_array(), present);
+    fn test_leaf<S: Simd>(&self, simd: S, leaf: &Node, present: LaneMask) -> (LaneMask, LaneMask) {
         let (near, inside) = self.probe.classify(simd, &leaf.scaled_boxes(simd, self.triangles.scale));
-        self.record(leaf.links(simd), inside & present)?;
-        Ok(near & !inside & present)
+        (near & !inside & present, inside & present)
+    }
+
+    #[inline(always)]
+    fn accept(&mut self, ids: &[u32; WIDTH], count: usize) -> Flow {
+        if self.triangles.is_filtered() {
+            return self.record(u32x8::load_array_ref(BASELINE, ids), self.triangles.admitted(ids, first_lanes(count)));
+        }
+        self.touched.extend_from_prefix(*ids, count)?;
+        self.quota.allows_more(self.touched.len())
     }
 
     #[inline(always)]
@@ -98,7 +113,13 @@ impl<P: Probe> Query for Search<'_, P> {
 
     #[inline(always)]
     fn test_triangles<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
-        let touching = self.touching(simd, &self.triangles.batch(simd, ids, lanes)?);
+        let batch = self.triangles.batch(simd, ids, lanes)?;
+        let verdict = self.probe.sift(simd, &batch.corners, self.doubt);
+        let (mut touching, close) = (verdict.touching & batch.lanes, verdict.undecided(batch.lanes));
+        if close != 0 {
+            // They are read again, so that the usual way need not keep them.
+            touching |= outlined!(simd, Ok::<_, Stop>(self.touching(simd, &self.triangles.batch(simd, ids, close)?)))?;
+        }
         self.record(u32x8::load_array_ref(simd, ids), touching)
     }
 }

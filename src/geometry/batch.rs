@@ -139,6 +139,9 @@ impl<S: Simd, T: SimdFloat<S> + ExtractToken<S = S>> Triangle<T> {
     }
 }
 
+/// The corners of one triangle in four lanes, the last a repeat.
+pub(crate) type Corners = V3<f32x4<Baseline>>;
+
 /// Up to eight triangles, as they were read from a mesh.
 #[derive(Clone, Copy)]
 pub(crate) struct Batch<S: Simd> {

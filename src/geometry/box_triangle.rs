@@ -14,25 +14,22 @@ pub(crate) fn box_touches_triangle<S: Simd>(extents: V3<Doubles<S>>, triangle: &
     let (heights, reach) = (triangle.along(normal), normal.abs().dot(extents));
     let on_normal = heights.min_element().max(-heights.max_element()).simd_le(reach);
 
-    let on_edge_axes = overlap_across::<S>(extents, b - a, a, c)
-        & overlap_across::<S>(extents, c - b, b, a)
-        & overlap_across::<S>(extents, c - a, a, b);
-    bits(on_box_axes & on_normal & on_edge_axes)
+    bits(on_box_axes & on_normal & gap_across_edges(extents, triangle).simd_le(0.0))
 }
 
-/// Whether the shapes overlap on the three axes that are square to both an edge and an axis of the box.
+/// The widest gap on the nine axes that are square to both an edge and an axis of the box, times that axis's length.
 #[inline(always)]
-fn overlap_across<S: Simd>(
-    extents: V3<Doubles<S>>,
-    edge: V3<Doubles<S>>,
-    on_edge: V3<Doubles<S>>,
-    opposite: V3<Doubles<S>>,
-) -> S::mask64s {
-    let (first, second, span) = (edge.cross(on_edge), edge.cross(opposite), edge.abs());
+pub(super) fn gap_across_edges<S: Simd, T: Floats<S>>(extents: V3<T>, &Triangle { a, b, c }: &Triangle<T>) -> T {
+    gap_across(extents, b - a, a, c).max(gap_across(extents, c - b, b, a)).max(gap_across(extents, c - a, a, b))
+}
+
+#[inline(always)]
+fn gap_across<S: Simd, T: Floats<S>>(extents: V3<T>, edge: V3<T>, on_edge: V3<T>, opposite: V3<T>) -> T {
+    let (first, second, span) = (edge.loose_cross(on_edge), edge.loose_cross(opposite), edge.abs());
     let reach = V3 {
         x: extents.y * span.z + extents.z * span.y,
         y: extents.z * span.x + extents.x * span.z,
         z: extents.x * span.y + extents.y * span.x,
     };
-    first.min(second).max(-first.max(second)).all_le(reach)
+    (first.min(second).max(-first.max(second)) - reach).max_element()
 }

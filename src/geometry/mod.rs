@@ -3,6 +3,7 @@
 //! Boxes are tested in floats, eight at a time, and only ever err towards an overlap: stored boxes are padded by a few
 //! float steps of their own coordinates, and each query by a few of its own. Triangles are tested in doubles, in which
 //! products of floats neither overflow nor underflow, and slivers keep their normals. So no tolerance is absolute.
+//! Where a test in doubles is dear, a [`sieve`] first settles the clear cases in floats.
 
 mod aabb;
 mod any_shape;
@@ -19,11 +20,12 @@ mod ray_triangle;
 mod round_sweep;
 mod segment_triangle;
 mod shapes;
+mod sieve;
 mod triangle_triangle;
 
 pub use aabb::Aabb;
 pub use any_shape::Shape;
-pub(crate) use batch::{Batch, Boxes, Triangle, each_part, widen_point};
+pub(crate) use batch::{Batch, Boxes, Corners, Triangle, each_part, widen_point};
 pub(crate) use box_penetration::{
     BoxAxis, PARALLEL_SINE_SQUARED, PREFERENCE, Penetration, box_penetration, box_penetration_among,
 };
@@ -37,7 +39,8 @@ pub(crate) use ray_triangle::{Crossing, cross_triangle};
 pub(crate) use round_sweep::MovingCore;
 pub use shapes::{Capsule, MAX_COORDINATE, Obb, Plane, Ray, Sphere};
 pub(crate) use shapes::{check_position, check_size};
-pub(crate) use triangle_triangle::triangles_touch;
+pub(crate) use sieve::{Doubt, Verdict, plainly_pierce};
+pub(crate) use triangle_triangle::{sift_triangles, triangles_touch};
 
 /// Bounds the rounding of a short calculation in floats, as a share of its largest input.
 pub(crate) const FLOAT_SLACK: f32 = 8.0 * f32::EPSILON;

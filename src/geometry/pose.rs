@@ -36,10 +36,10 @@ pub(crate) fn is_orthonormal(rotation: &Mat3A) -> bool {
 #[inline(always)]
 fn inverse(rotation: &Mat3A) -> Mat3A {
     #[cold]
-    fn of_drifted(rotation: &Mat3A) -> Mat3A {
+    fn of_drifted(rotation: Mat3A) -> Mat3A {
         rotation.inverse()
     }
-    if is_orthonormal(rotation) { rotation.transpose() } else { of_drifted(rotation) }
+    if is_orthonormal(rotation) { rotation.transpose() } else { of_drifted(*rotation) }
 }
 
 /// What the library does with a rigid transform.

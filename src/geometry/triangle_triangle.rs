@@ -1,14 +1,16 @@
 //! Whether two triangles touch.
 
+use glam::Vec3;
+
 use super::segment_triangle::segment_near_triangle;
-use super::{DOUBLE_SLACK, Triangle};
+use super::sieve::{SIEVE_SLACK, UNDERFLOW, Wedge};
+use super::{DOUBLE_SLACK, Triangle, Verdict};
 use crate::simd::*;
 
 /// Which of the given pairs of triangles touch. `magnitude` bounds the coordinates that they were computed from.
 ///
-/// In general position the signs of ten determinants decide, as in Guigue and Devillers, "Fast and robust
-/// triangle-triangle overlap test using orientation predicates" (2003). If a sign that matters is within rounding of
-/// zero, the triangles are coplanar, degenerate or barely in contact, and distances decide.
+/// If a sign that matters is within rounding of zero, the triangles are coplanar, degenerate or barely in contact, and
+/// distances decide.
 #[inline(always)]
 pub(crate) fn triangles_touch<S: Simd>(
     first: &Triangle<Doubles<S>>,
@@ -16,60 +18,100 @@ pub(crate) fn triangles_touch<S: Simd>(
     magnitude: Doubles<S>,
     lanes: LaneMask,
 ) -> LaneMask {
-    let rounding = magnitude * DOUBLE_SLACK;
-    let (second_sides, first_size) = Sides::<S>::of(second, first, rounding);
-    let (first_sides, second_size) = Sides::<S>::of(first, second, rounding);
-    let undecided = lanes & !bits(first_sides.all_on_one | second_sides.all_on_one);
-    if undecided == 0 {
-        return 0;
+    let (simd, rounding) = (magnitude.token(), magnitude * DOUBLE_SLACK);
+    let verdict = judge_by_signs(first, second, rounding, <Doubles<S>>::splat(simd, 0.0), lanes);
+    let (touching, uncertain) = (verdict.touching & lanes, verdict.undecided(lanes));
+    if uncertain == 0 {
+        return touching;
+    }
+    let (first, second) = (*first, *second);
+    touching | (uncertain & outlined!(simd, some_edge_touches::<S>(&first, &second, rounding)))
+}
+
+/// The clear cases of the given pairs, in floats. The second triangles are yet to be rotated and moved.
+#[inline(always)]
+pub(crate) fn sift_triangles<S: Simd>(
+    first: &Triangle<f32x8<S>>,
+    second: &Triangle<f32x8<S>>,
+    rotation: &[[f32; 3]; 3],
+    translation: Vec3,
+    lanes: LaneMask,
+) -> Verdict {
+    /// Bounds the rounding of placing a point, as a share of its distance from the origin and of the translation.
+    const PLACING_SLACK: f32 = 5.0 * f32::EPSILON;
+
+    let (simd, zero) = (first.a.x.simd, V3::splat(first.a.x.simd, Vec3::ZERO));
+    let position = second.a.abs().sum() + translation.abs().max_element();
+    let mut placed = Wedge::new(second, zero).rotated(rotation);
+    placed.a = placed.a + V3::splat(simd, translation) - first.a;
+    let first = Triangle { a: zero, ..first.relative_to(first.a) };
+    let size = (first.b.abs() + first.c.abs() + placed.a.abs() + placed.ab.abs() + placed.ac.abs()).sum();
+    let rounding = size.mul_add(SIEVE_SLACK, position * PLACING_SLACK);
+    judge_by_signs(&first, &placed.corners(), rounding, f32x8::splat(simd, UNDERFLOW), lanes).if_in_range(size)
+}
+
+/// In general position the signs of ten determinants decide, as in Guigue and Devillers, "Fast and robust
+/// triangle-triangle overlap test using orientation predicates" (2003).
+///
+/// A sign counts if it would survive moving the corners by `rounding`, and the determinant exceeds `underflow`.
+#[inline(always)]
+fn judge_by_signs<S: Simd, T: Floats<S>>(
+    first: &Triangle<T>,
+    second: &Triangle<T>,
+    rounding: T,
+    underflow: T,
+    lanes: LaneMask,
+) -> Verdict {
+    let (second_sides, first_size) = Sides::of(second, first, rounding, underflow);
+    let (first_sides, second_size) = Sides::of(first, second, rounding, underflow);
+    let beside = first_sides.all_on_one | second_sides.all_on_one;
+    if lanes & !beside == 0 {
+        return Verdict { touching: 0, apart: beside };
     }
 
     // Each triangle cuts the line that the planes share with the two edges at its lone corner. A determinant for each
     // pair of such edges says which comes first along the line, and the cuts overlap unless all four agree.
     let (p, q) = (first_sides.lone_corner_first(first), second_sides.lone_corner_first(second));
     let (between, q_ab, q_ac) = (q.a - p.a, q.b - q.a, q.c - q.a);
-    let (across_ab, across_ac) = (between.cross(p.b - p.a), between.cross(p.c - p.a));
-    let orders = [across_ab.dot(q_ab), across_ab.dot(q_ac), across_ac.dot(q_ab), across_ac.dot(q_ac)];
+    let (across_ab, across_ac) = (between.loose_cross(p.b - p.a), between.loose_cross(p.c - p.a));
+    let orders =
+        [across_ab.loose_dot(q_ab), across_ab.loose_dot(q_ac), across_ac.loose_dot(q_ab), across_ac.loose_dot(q_ac)];
     let lowest = orders[0].min(orders[1]).min(orders[2].min(orders[3]));
     let highest = orders[0].max(orders[1]).max(orders[2].max(orders[3]));
-    let slack = rounding * (first_size + second_size) * (first_size + second_size);
+    let slack = rounding * first_size * second_size + underflow;
     let certain =
-        undecided & bits(first_sides.clear & second_sides.clear & lowest.abs().min(highest.abs()).simd_gt(slack));
-    let touching = certain & bits(lowest.simd_lt(0.0) & highest.simd_gt(0.0));
-
-    let uncertain = undecided & !certain;
-    if uncertain == 0 {
-        return touching;
-    }
-    let (simd, first, second) = (magnitude.token(), *first, *second);
-    touching | (uncertain & outlined!(simd, some_edge_touches::<S>(&first, &second, rounding)))
+        !beside & first_sides.clear & second_sides.clear & bits(lowest.abs().min(highest.abs()).simd_gt(slack));
+    let overlap = bits(lowest.is_sign_negative() ^ highest.is_sign_negative());
+    Verdict { touching: certain & overlap, apart: beside | (certain & !overlap) }
 }
 
 /// Where the corners of one triangle are, relative to the plane of another.
-struct Sides<S: Simd> {
-    heights: V3<Doubles<S>>,
+struct Sides<T> {
+    heights: V3<T>,
     /// No corner is within rounding of the plane.
-    clear: S::mask64s,
-    all_on_one: S::mask64s,
+    clear: LaneMask,
+    all_on_one: LaneMask,
 }
 
-impl<S: Simd> Sides<S> {
+impl<S: Simd, T: Floats<S> + ExtractToken<S = S>> Sides<T> {
     /// Also returns a bound on the length of `base`'s edges.
     #[inline(always)]
-    fn of(corners: &Triangle<Doubles<S>>, base: &Triangle<Doubles<S>>, rounding: Doubles<S>) -> (Self, Doubles<S>) {
+    fn of(corners: &Triangle<T>, base: &Triangle<T>, rounding: T, underflow: T) -> (Self, T) {
         let (ab, ac) = (base.b - base.a, base.c - base.a);
-        let (normal, size) = (ab.cross(ac), (ab.abs() + ac.abs()).sum());
-        let heights = corners.relative_to(base.a).along(normal);
-        let slack = rounding * size * size;
-        let all_on_one = heights.min_element().max(-heights.max_element()).simd_gt(slack);
-        (Self { heights, clear: heights.abs().min_element().simd_gt(slack), all_on_one }, size)
+        let (normal, ab_size, ac_size) = (ab.loose_cross(ac), ab.abs().sum(), ac.abs().sum());
+        let Triangle { a, b, c } = corners.relative_to(base.a);
+        let heights = V3 { x: a.loose_dot(normal), y: b.loose_dot(normal), z: c.loose_dot(normal) };
+        let slack = rounding * ab_size * ac_size + underflow;
+        let all_on_one = bits(heights.min_element().max(-heights.max_element()).simd_gt(slack));
+        (Self { heights, clear: bits(heights.abs().min_element().simd_gt(slack)), all_on_one }, ab_size + ac_size)
     }
 
     /// The triangle, starting with the corner that is alone on its side.
     #[inline(always)]
-    fn lone_corner_first(&self, &Triangle { a, b, c }: &Triangle<Doubles<S>>) -> Triangle<Doubles<S>> {
-        let a_above = self.heights.x.simd_gt(0.0);
-        let (b_differs, c_differs) = (a_above ^ self.heights.y.simd_gt(0.0), a_above ^ self.heights.z.simd_gt(0.0));
+    fn lone_corner_first(&self, &Triangle { a, b, c }: &Triangle<T>) -> Triangle<T> {
+        let a_below = self.heights.x.is_sign_negative();
+        let (b_differs, c_differs) =
+            (a_below ^ self.heights.y.is_sign_negative(), a_below ^ self.heights.z.is_sign_negative());
         Triangle {
             a: V3::select(b_differs, V3::select(c_differs, a, b), c),
             b: V3::select(c_differs, b, a),

@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use super::format::{INDEX_NONE, INDEX_U16, INDEX_U32, VERTEX_F32};
 use super::{Callback, Mesh};
 use crate::error::Stop;
-use crate::geometry::Triangle;
+use crate::geometry::{Corners, Triangle};
 use crate::simd::*;
 use crate::{Error, List, Result};
 
@@ -79,24 +79,39 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     pub fn gather<S: Simd>(self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Triangle<f32x8<S>>, Stop> {
         let mesh = self.0;
-        let usual = mesh.callback.is_none() && mesh.vertex_format == VERTEX_F32 && mesh.index_format == INDEX_U32;
-        if usual && let Some(corners) = self.gather_whole::<S, false>(simd, INDEX_U32, ids) {
-            return Ok(corners);
-        }
-        // Out of line, so that each query holds only the usual way.
-        outlined!(simd, self.gather_unusual(simd, ids, lanes))
+        let gathered = match (mesh.callback, mesh.vertex_format, mesh.index_format) {
+            (None, VERTEX_F32, INDEX_U32) => self.gather_whole::<S, false>(simd, INDEX_U32, ids),
+            (None, VERTEX_F32, INDEX_NONE) => self.gather_unindexed(simd, ids),
+            _ => None,
+        };
+        // Out of line, so that each query holds only the usual ways.
+        if let Some(corners) = gathered { Ok(corners) } else { outlined!(simd, self.gather_unusual(simd, ids, lanes)) }
     }
 
     #[inline(always)]
     fn gather_unusual<S: Simd>(self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Triangle<f32x8<S>>, Stop> {
         let mesh = self.0;
-        let gathered = match (mesh.callback, mesh.index_format, mesh.vertex_format) {
-            (Some(_), ..) | (_, INDEX_U32, VERTEX_F32) => None,
-            (_, INDEX_U16, VERTEX_F32) => self.gather_whole::<S, false>(simd, INDEX_U16, ids),
-            (_, _, VERTEX_F32) => self.gather_whole::<S, false>(simd, INDEX_NONE, ids),
-            (_, index_format, _) => self.gather_whole::<S, true>(simd, index_format, ids),
+        let gathered = match (mesh.callback, mesh.vertex_format, mesh.index_format) {
+            (None, VERTEX_F32, INDEX_U16) => self.gather_whole::<S, false>(simd, INDEX_U16, ids),
+            (Some(_), ..) | (_, VERTEX_F32, _) => None,
+            (_, _, index_format) => self.gather_whole::<S, true>(simd, index_format, ids),
         };
         if let Some(corners) = gathered { Ok(corners) } else { self.gather_singly(simd, ids, lanes) }
+    }
+
+    /// For floats without indices. Gives up if a vertex is the last in its array, or past it.
+    #[inline(always)]
+    fn gather_unindexed<S: Simd>(self, simd: S, ids: &[u32; WIDTH]) -> Option<Triangle<f32x8<S>>> {
+        let followed_triangles = self.0.triangle_count.min(self.followed_vertices() / 3);
+        if u32x8::load_array_ref(simd, ids).simd_ge(followed_triangles).any_true() {
+            return None;
+        }
+        let mut firsts = [self.0.vertices; WIDTH];
+        for (first, &id) in firsts.iter_mut().zip(ids) {
+            *first = self.vertex_address(3 * id);
+        }
+        // SAFETY: each triangle's vertices exist, and another follows them.
+        Some(unsafe { load_corners(simd, firsts, self.0.vertex_stride as usize) })
     }
 
     /// Loads each vertex whole, with the coordinate after it. Gives up if one is the last in its array, or past it.
@@ -107,22 +122,20 @@ impl<'a> Reader<'a> {
         index_format: u32,
         ids: &[u32; WIDTH],
     ) -> Option<Triangle<f32x8<S>>> {
-        if !self.are_followed(simd, index_format, ids) {
-            return None;
-        }
+        let offsets = self.vertex_offsets(simd, index_format, ids)?;
         let mut points = [[f32x4::splat(simd, 0.0); WIDTH]; 3];
-        for (lane, &id) in ids.iter().enumerate() {
-            // SAFETY: the triangle exists. Another vertex follows each of its own, so a fourth coordinate is still
-            // inside the array.
-            unsafe {
-                for (corner, index) in self.indices_unchecked(index_format, id).into_iter().enumerate() {
-                    let address = self.vertex_address(index);
-                    points[corner][lane] = match DOUBLES {
+        for (lane, offsets) in offsets.as_flattened().chunks_exact(4).enumerate() {
+            for (points, offset) in points.iter_mut().zip(offsets) {
+                // SAFETY: the offset is a reference; a volatile read is one load, where extracting a lane is two steps.
+                // Another vertex follows the one there, so a fourth coordinate is still inside the array.
+                points[lane] = unsafe {
+                    let address = self.0.vertices.add(std::ptr::read_volatile(offset) as usize);
+                    match DOUBLES {
                         true => address.cast::<[f64; 4]>().read_unaligned().map(|value| value as f32),
                         false => address.cast::<[f32; 4]>().read_unaligned(),
                     }
-                    .simd_into(simd);
                 }
+                .simd_into(simd);
             }
         }
         Some(transpose_corners(simd, &points))
@@ -134,32 +147,53 @@ impl<'a> Reader<'a> {
         self.0.vertex_count.wrapping_add(1).saturating_sub(2)
     }
 
-    /// Whether all the triangles and all their vertices exist, and none is the last in its array.
+    /// Where each triangle's corners are in the vertex array, in bytes, with an arbitrary fourth word. It gives up unless
+    /// all the triangles and all their vertices exist, none is the last in its array, and the offsets fit 32 bits.
     ///
     /// One test for the whole batch takes a fraction of the instructions of one for each index.
     #[inline(always)]
-    fn are_followed<S: Simd>(self, simd: S, index_format: u32, ids: &[u32; WIDTH]) -> bool {
-        let mesh = self.0;
-        let followed = self.followed_vertices();
-        let lanes = u32x8::load_array_ref(simd, ids);
-        if index_format == INDEX_NONE {
-            return lanes.simd_lt(mesh.triangle_count.min(followed / 3)).all_true();
+    fn vertex_offsets<S: Simd>(self, simd: S, index_format: u32, ids: &[u32; WIDTH]) -> Option<[[u32; WIDTH]; 4]> {
+        let (mesh, followed) = (self.0, self.followed_vertices());
+        let beyond = u32x8::load_array_ref(simd, ids).simd_ge(mesh.triangle_count.saturating_sub(1));
+        if followed.checked_mul(mesh.vertex_stride).is_none() || beyond.any_true() {
+            return None;
         }
-        if lanes.simd_ge(mesh.triangle_count.saturating_sub(1)).any_true() {
-            return false;
+        let mut pairs = [u32x8::splat(simd, 0); 4];
+        for (pair, ids) in pairs.iter_mut().zip(ids.chunks_exact(2)) {
+            // SAFETY: another triangle follows each of these. A volatile read is one load, as above.
+            let (first, second) = unsafe {
+                let (first, second) = (std::ptr::read_volatile(&ids[0]), std::ptr::read_volatile(&ids[1]));
+                (self.four_indices(index_format, first), self.four_indices(index_format, second))
+            };
+            *pair = u32x4::load_array(simd, first).combine(u32x4::load_array(simd, second));
         }
-        let mut highest = u32x4::splat(simd, 0);
-        for &id in ids {
-            let address = self.triangle_address(id);
-            // SAFETY: another triangle follows this one, so a fourth index is still inside the array.
-            highest = highest.max(unsafe {
-                match index_format {
-                    INDEX_U32 => address.cast::<[u32; 4]>().read_unaligned(),
-                    _ => address.cast::<[u16; 4]>().read_unaligned().map(u32::from),
-                }
-            });
+        let highest = pairs[0].max(pairs[1]).max(pairs[2].max(pairs[3]));
+        if bits(highest.simd_ge(followed)) & 0b0111_0111 != 0 {
+            return None;
         }
-        bits(highest.simd_ge(followed)) & first_lanes(3) == 0
+        let stride = mesh.vertex_stride;
+        Some([
+            (pairs[0] * stride).into(),
+            (pairs[1] * stride).into(),
+            (pairs[2] * stride).into(),
+            (pairs[3] * stride).into(),
+        ])
+    }
+
+    /// A triangle's indices, and whatever comes after them.
+    ///
+    /// # Safety
+    /// The next triangle must exist.
+    #[inline(always)]
+    unsafe fn four_indices(self, index_format: u32, id: u32) -> [u32; 4] {
+        let address = self.triangle_address(id);
+        match index_format {
+            // SAFETY: the mesh was checked to have an array of this format, and the next triangle covers the fourth.
+            INDEX_U32 => unsafe { address.cast::<[u32; 4]>().read_unaligned() },
+            // SAFETY: as above.
+            INDEX_U16 => unsafe { address.cast::<[u16; 4]>().read_unaligned() }.map(u32::from),
+            _ => [0, 1, 2, 3].map(|corner| id.wrapping_mul(3).wrapping_add(corner)),
+        }
     }
 
     /// Starts to load the indices of all these triangles, and then their vertices, so that the cache misses overlap.
@@ -190,14 +224,9 @@ impl<'a> Reader<'a> {
                 None => triangles[lane][..3].copy_from_slice(&self.triangle(ids[lane])?),
             }
         }
-        let mut points = [[f32x4::splat(simd, 0.0); WIDTH]; 3];
-        for (lane, triangle) in triangles.iter().enumerate() {
-            for (corner, points) in points.iter_mut().enumerate() {
-                let (point, next) = (triangle[corner], triangle[corner + 1]);
-                points[lane] = [point.x, point.y, point.z, next.x].simd_into(simd);
-            }
-        }
-        Ok(transpose_corners(simd, &points))
+        let firsts = std::array::from_fn(|lane| triangles[lane].as_ptr().cast());
+        // SAFETY: each has four points.
+        Ok(unsafe { load_corners(simd, firsts, size_of::<Vec3>()) })
     }
 
     #[inline(always)]
@@ -257,9 +286,9 @@ impl<'a> Reader<'a> {
 }
 
 impl Mesh<'_> {
-    /// A triangle's corners in four lanes, the last a repeat, if they are finite and need no more than a few loads.
+    /// A triangle's corners, if they are finite and need no more than a few loads.
     #[inline(always)]
-    pub(crate) fn corners_at_hand(&self, id: u32) -> Option<V3<f32x4<Baseline>>> {
+    pub(crate) fn corners_at_hand(&self, id: u32) -> Option<Corners> {
         if !self.is_usual() || self.has_callback() || id >= self.triangle_count {
             return None;
         }
@@ -274,6 +303,22 @@ impl Mesh<'_> {
         let corners = transpose_four(a, b, c, c);
         corners.abs().sum().simd_lt(f32::INFINITY).all_true().then_some(corners)
     }
+}
+
+/// Loads triangles whose corners are `stride` bytes apart.
+///
+/// # Safety
+/// There must be four floats at each corner.
+#[inline(always)]
+unsafe fn load_corners<S: Simd>(simd: S, firsts: [*const u8; WIDTH], stride: usize) -> Triangle<f32x8<S>> {
+    let mut points = [[f32x4::splat(simd, 0.0); WIDTH]; 3];
+    for (lane, first) in firsts.into_iter().enumerate() {
+        for (corner, points) in points.iter_mut().enumerate() {
+            // SAFETY: the caller vouches for it.
+            points[lane] = unsafe { first.add(corner * stride).cast::<[f32; 4]>().read_unaligned() }.simd_into(simd);
+        }
+    }
+    transpose_corners(simd, &points)
 }
 
 #[inline(always)]

@@ -6,7 +6,7 @@ use glam::{Affine3A, DAffine3, DVec3, Vec3};
 
 use crate::bvh::Bvh;
 use crate::error::Stop;
-use crate::geometry::{Batch, Pose, Triangle};
+use crate::geometry::{Batch, Corners, Pose, Triangle};
 use crate::mesh::Reader;
 use crate::simd::*;
 use crate::{Error, MaterialFilter, Mesh, Model, Result, Surface};
@@ -102,6 +102,13 @@ impl<'a> Body<'a> {
         Ok(Triangles { reader: Reader::new(self.mesh)?, scale: self.scale, surface: self.surface, filter: self.filter })
     }
 
+    /// For a cache: a triangle's corners, if they are finite and nothing stands in the way of a few loads.
+    #[inline(always)]
+    pub(crate) fn corners_at_hand(&self, id: u32) -> Option<Corners> {
+        let is_plain = self.scale.is_none() && self.filter.is_none() && (id as usize) < self.bvh.primitive_count();
+        if is_plain { self.mesh.corners_at_hand(id) } else { None }
+    }
+
     /// Whether the scale turns the mesh inside out, so that its outer faces are the clockwise ones.
     #[inline(always)]
     pub(crate) fn is_mirrored(&self) -> bool {
@@ -130,6 +137,11 @@ pub(crate) struct Triangles<'a> {
 }
 
 impl Triangles<'_> {
+    #[inline(always)]
+    pub fn is_filtered(&self) -> bool {
+        self.filter.is_some()
+    }
+
     /// Those of `lanes` whose triangles the filter lets through.
     #[inline(always)]
     pub fn admitted(&self, ids: &[u32; WIDTH], lanes: LaneMask) -> LaneMask {

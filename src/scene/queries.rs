@@ -12,17 +12,6 @@ use crate::broadphase::{DynamicTree, Search};
 use crate::{AsBody, Body, Contact, ContactCollider, DistanceCollider, List, Nearest, Report, Result, Shape};
 use crate::{SweepCollider, SweepHit, SweepMode, Volume, VolumeCache, VolumeCollider};
 
-impl From<Shape> for Volume<'_> {
-    #[inline]
-    fn from(shape: Shape) -> Self {
-        match shape {
-            Shape::Sphere(sphere) => sphere.into(),
-            Shape::Capsule(capsule) => capsule.into(),
-            Shape::Obb(obb) => obb.into(),
-        }
-    }
-}
-
 fn walk_volume(tree: &DynamicTree, volume: Volume, mask: u64, visit: Visit) -> Result<()> {
     let visit =
         |instance| if visit(instance) == Search::Stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };

@@ -11,6 +11,11 @@ pub(crate) const WIDTH: usize = 8;
 /// As many doubles as one register holds. Triangle tests run on these, a part of a batch at a time.
 pub(crate) type Doubles<S> = <S as Simd>::f64s;
 
+/// Lanes of floats or of doubles.
+pub(crate) trait Floats<S: Simd>: SimdFloat<S> + ExtractToken<S = S> {}
+
+impl<S: Simd, T: SimdFloat<S> + ExtractToken<S = S>> Floats<S> for T {}
+
 /// A set of lanes, with bit 0 for the first.
 pub(crate) type LaneMask = u32;
 
@@ -92,14 +97,22 @@ static LANES_OF_MASK: [[u8; WIDTH]; 1 << WIDTH] = {
     table
 };
 
+#[cfg(target_arch = "x86_64")]
+static COUNT_OF_MASK: [u8; 1 << WIDTH] = {
+    let (mut table, mut mask) = ([0; 1 << WIDTH], 0);
+    while mask < table.len() {
+        (table[mask], mask) = (mask.count_ones() as u8, mask + 1);
+    }
+    table
+};
+
 /// The number of lanes in a set.
 #[inline(always)]
 pub(crate) fn count_lanes<S: Simd>(simd: S, lanes: LaneMask) -> usize {
     #[cfg(target_arch = "x86_64")]
     if simd.level().as_avx2().is_none() {
-        // SSE2 has no instruction for it. The constant lists the counts of all 16 nibbles.
-        let count = |nibble: LaneMask| (0x4332_3221_3221_2110_u64 >> ((nibble & 15) * 4)) as usize & 7;
-        return count(lanes) + count(lanes >> 4);
+        // SSE2 has no instruction for it.
+        return COUNT_OF_MASK[usize::from(lanes as u8)].into();
     }
     let _ = simd;
     (lanes as u8).count_ones() as usize
@@ -108,7 +121,6 @@ pub(crate) fn count_lanes<S: Simd>(simd: S, lanes: LaneMask) -> usize {
 /// Moves the chosen lanes to the front, in order. The rest of the result is arbitrary.
 #[inline(always)]
 pub(crate) fn compress<S: Simd>(values: u32x8<S>, lanes: LaneMask) -> [u32; WIDTH] {
-    let order = &LANES_OF_MASK[usize::from(lanes as u8)];
     #[cfg(target_arch = "x86_64")]
     // SAFETY: the token vouches for each instruction that is used, and the transmuted types are plain integers.
     unsafe {
@@ -118,13 +130,30 @@ pub(crate) fn compress<S: Simd>(values: u32x8<S>, lanes: LaneMask) -> [u32; WIDT
             return transmute::<__m256i, [u32; WIDTH]>(_mm256_mask_compress_epi32(values, lanes as u8, values));
         }
         if level.as_avx2().is_some() {
-            let order = _mm256_cvtepu8_epi32(_mm_loadl_epi64(order.as_ptr().cast()));
+            let order = _mm256_cvtepu8_epi32(_mm_loadl_epi64(LANES_OF_MASK[usize::from(lanes as u8)].as_ptr().cast()));
             return transmute::<__m256i, [u32; WIDTH]>(_mm256_permutevar8x32_epi32(values, order));
         }
     }
-    let (values, mut packed) = (values.to_array(), [0; WIDTH]);
-    for lane in 0..WIDTH {
-        packed[lane] = values[usize::from(order[lane]) % WIDTH];
+    first_chosen(values, lanes)
+}
+
+/// Whether [`compress`] moves one lane at a time, so that [`first_chosen`] is quicker.
+#[inline(always)]
+pub(crate) fn compresses_by_lane<S: Simd>(simd: S) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    if simd.level().as_avx2().is_some() {
+        return false;
+    }
+    let _ = simd;
+    true
+}
+
+/// The first `N` of the chosen lanes. If there are fewer, the rest of the result is arbitrary.
+#[inline(always)]
+pub(crate) fn first_chosen<S: Simd, const N: usize>(values: u32x8<S>, lanes: LaneMask) -> [u32; N] {
+    let (order, values, mut packed) = (&LANES_OF_MASK[usize::from(lanes as u8)], values.to_array(), [0; N]);
+    for (packed, &lane) in packed.iter_mut().zip(order) {
+        *packed = values[usize::from(lane) % WIDTH];
     }
     packed
 }

@@ -5,10 +5,11 @@
 //! instructions, and runs several times slower. `make lint` looks for that.
 //!
 //! Every level must round alike, so kernels use no approximate reciprocal, let no NaN decide a minimum or a maximum,
-//! and fuse a multiply with an add only where the product is exact.
+//! and fuse a multiply with an add only where the product is exact. Only a sieve, which decides no close case, is exempt.
 
 mod lanes;
 mod level;
+mod loose;
 mod queue;
 mod vec3;
 

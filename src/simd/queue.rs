@@ -5,6 +5,9 @@ use std::mem::MaybeUninit;
 use super::*;
 use crate::{List, Result};
 
+/// Most nodes pass no more children than this.
+const FEW_LANES: usize = 3;
+
 /// Appends the chosen lanes to a list.
 #[inline(always)]
 pub(crate) fn append_lanes<S: Simd>(list: &mut List<u32>, values: u32x8<S>, lanes: LaneMask) -> Result<()> {
@@ -84,17 +87,24 @@ impl<'a, const COLUMNS: usize, const ROWS: usize> Queue<'a, COLUMNS, ROWS> {
     /// Appends a row for each of the chosen lanes.
     #[inline(always)]
     pub fn push_lanes<S: Simd>(&mut self, rows: [u32x8<S>; COLUMNS], lanes: LaneMask) {
-        for (column, values) in rows.into_iter().enumerate() {
-            self.write_past_end(column, compress(values, lanes));
+        let count = count_lanes(rows[0].simd, lanes);
+        if compresses_by_lane(rows[0].simd) && count <= FEW_LANES {
+            for (column, values) in rows.into_iter().enumerate() {
+                self.write_past_end(column, first_chosen::<S, FEW_LANES>(values, lanes));
+            }
+        } else {
+            for (column, values) in rows.into_iter().enumerate() {
+                self.write_past_end(column, compress(values, lanes));
+            }
         }
-        self.len += count_lanes(rows[0].simd, lanes);
+        self.len += count;
     }
 
     #[inline(always)]
-    fn write_past_end(&mut self, column: usize, words: [u32; WIDTH]) {
-        assert!(self.len <= ROWS - WIDTH);
+    fn write_past_end<const N: usize>(&mut self, column: usize, words: [u32; N]) {
+        assert!(self.len <= ROWS - N);
         // SAFETY: there is room, as was just checked.
-        unsafe { self.columns[column].as_mut_ptr().add(self.len).cast::<[u32; WIDTH]>().write(words) };
+        unsafe { self.columns[column].as_mut_ptr().add(self.len).cast::<[u32; N]>().write(words) };
     }
 
     #[inline(always)]

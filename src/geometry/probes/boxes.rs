@@ -1,9 +1,10 @@
 //! Aligned and oriented boxes against boxes and triangles.
 
-use glam::{DVec3, Mat3A, Vec3, Vec3A};
+use glam::{Mat3, Mat3A, Vec3, Vec3A};
 
 use super::{MAX_SIZE, Probe};
 use crate::geometry::box_triangle::box_touches_triangle;
+use crate::geometry::sieve::{Doubt, Verdict, Wedge, sift_by_box};
 use crate::geometry::{Aabb, Boxes, DOUBLE_SLACK, FLOAT_SLACK, Obb, Triangle};
 use crate::simd::*;
 
@@ -18,8 +19,22 @@ impl AabbProbe {
 
 impl Probe for AabbProbe {
     #[inline(always)]
+    fn position(&self) -> f32 {
+        self.0.min.abs().max_element()
+    }
+
+    #[inline(always)]
     fn classify<S: Simd>(&self, _: S, boxes: &Boxes<S>) -> (LaneMask, LaneMask) {
         (boxes.overlapping(&self.0), boxes.inside(&self.0))
+    }
+
+    #[inline(always)]
+    fn sift<S: Simd>(&self, simd: S, triangle: &Triangle<f32x8<S>>, doubt: Doubt) -> Verdict {
+        // The corners are measured from one of the box's own, since its centre would be rounded.
+        let extents = self.0.extents();
+        let mut wedge = Wedge::new(triangle, V3::splat(simd, self.0.min));
+        wedge.a = wedge.a - V3::splat(simd, extents);
+        sift_by_box(extents, &wedge, doubt)
     }
 
     /// The box is first cut down to each triangle's bounds: the centre of a vast box would swamp the triangle.
@@ -42,8 +57,7 @@ pub(crate) struct ObbProbe {
     to_box_abs: [[f32; 3]; 3],
     outer: Vec3,
     inner: Vec3,
-    precise_to_box: [[f64; 3]; 3],
-    precise_extents: DVec3,
+    extents: Vec3,
 }
 
 impl ObbProbe {
@@ -61,13 +75,22 @@ impl ObbProbe {
             to_box_abs: to_box.abs().to_cols_array_2d(),
             outer: obb.extents + rounding,
             inner: obb.extents - rounding,
-            precise_to_box: to_box.as_dmat3().to_cols_array_2d(),
-            precise_extents: obb.extents.as_dvec3() + f64::from(magnitude) * DOUBLE_SLACK,
+            extents: obb.extents,
         }
     }
 }
 
 impl Probe for ObbProbe {
+    #[inline(always)]
+    fn position(&self) -> f32 {
+        self.center.abs().max_element()
+    }
+
+    #[inline(always)]
+    fn glance<S: Simd>(&self, _: S, boxes: &Boxes<S>) -> LaneMask {
+        boxes.overlapping(&self.bounds)
+    }
+
     /// Tries the six axes of the faces. The nine of the edges seldom reject enough to pay.
     #[inline(always)]
     fn classify<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> (LaneMask, LaneMask) {
@@ -78,8 +101,16 @@ impl Probe for ObbProbe {
     }
 
     #[inline(always)]
+    fn sift<S: Simd>(&self, simd: S, triangle: &Triangle<f32x8<S>>, doubt: Doubt) -> Verdict {
+        let wedge = Wedge::new(triangle, V3::splat(simd, self.center)).rotated(&self.to_box);
+        sift_by_box(self.extents, &wedge, doubt)
+    }
+
+    #[inline(always)]
     fn touches<S: Simd>(&self, simd: S, triangle: &Triangle<Doubles<S>>, margin: Doubles<S>) -> LaneMask {
-        let local = triangle.relative_to(V3::splat(simd, self.center.as_dvec3())).transformed(&self.precise_to_box);
-        box_touches_triangle::<S>(V3::splat(simd, self.precise_extents) + V3::diagonal(margin), &local)
+        let to_box = Mat3::from_cols_array_2d(&self.to_box).as_dmat3().to_cols_array_2d();
+        let local = triangle.relative_to(V3::splat(simd, self.center.as_dvec3())).transformed(&to_box);
+        let extents = self.extents.as_dvec3() + f64::from(self.center.abs().max_element()) * DOUBLE_SLACK;
+        box_touches_triangle::<S>(V3::splat(simd, extents) + V3::diagonal(margin), &local)
     }
 }

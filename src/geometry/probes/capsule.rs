@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::{MAX_SIZE, MIN_SIZE, Probe};
 use crate::geometry::segment_triangle::segment_near_triangle;
+use crate::geometry::sieve::{Doubt, Verdict, Wedge, sift_by_round};
 use crate::geometry::{Aabb, Boxes, Capsule, DOUBLE_SLACK, FLOAT_SLACK, Triangle};
 use crate::simd::*;
 
@@ -41,6 +42,16 @@ impl CapsuleProbe {
 }
 
 impl Probe for CapsuleProbe {
+    #[inline(always)]
+    fn position(&self) -> f32 {
+        self.capsule.start.abs().max_element()
+    }
+
+    #[inline(always)]
+    fn glance<S: Simd>(&self, _: S, boxes: &Boxes<S>) -> LaneMask {
+        boxes.overlapping(&self.bounds)
+    }
+
     /// Tries the three axes of the boxes, and the line to each box's centre from the nearest point of the capsule's axis.
     #[inline(always)]
     fn classify<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> (LaneMask, LaneMask) {
@@ -51,6 +62,12 @@ impl Probe for CapsuleProbe {
         let length = (line.length_squared() + MIN_SIZE * MIN_SIZE).sqrt();
         let near = boxes.overlapping(&self.bounds) & !bits(gap.simd_gt(length * self.outer));
         (near, bits((line.abs() + extents).length_squared().simd_lt(self.inner_squared)))
+    }
+
+    #[inline(always)]
+    fn sift<S: Simd>(&self, simd: S, triangle: &Triangle<f32x8<S>>, doubt: Doubt) -> Verdict {
+        let Capsule { start, end, radius } = self.capsule;
+        sift_by_round(Some(V3::splat(simd, end - start)), radius, &Wedge::new(triangle, V3::splat(simd, start)), doubt)
     }
 
     #[inline(always)]

@@ -10,7 +10,7 @@ pub(crate) use capsule::CapsuleProbe;
 pub(crate) use planes::PlanesProbe;
 pub(crate) use sphere::SphereProbe;
 
-use super::{Boxes, MAX_COORDINATE, Triangle};
+use super::{Boxes, Doubt, MAX_COORDINATE, Triangle, Verdict};
 use crate::simd::*;
 
 /// A radius or an extent that covers all of space that is in range, and whose square still fits a float.
@@ -21,6 +21,9 @@ const MIN_SIZE: f32 = 1.0 / MAX_COORDINATE;
 
 /// A volume that can be searched for.
 pub(crate) trait Probe {
+    /// The largest coordinate of the point that [`Self::sift`] measures from.
+    fn position(&self) -> f32;
+
     /// The boxes that the volume may touch, and some of those that are wholly inside it.
     fn classify<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> (LaneMask, LaneMask);
 
@@ -29,6 +32,15 @@ pub(crate) trait Probe {
     fn may_touch<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> LaneMask {
         self.classify(simd, boxes).0
     }
+
+    /// Those, and any more that it would be slow to rule out.
+    #[inline(always)]
+    fn glance<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> LaneMask {
+        self.may_touch(simd, boxes)
+    }
+
+    /// The clear cases of [`Self::touches`].
+    fn sift<S: Simd>(&self, simd: S, triangle: &Triangle<f32x8<S>>, doubt: Doubt) -> Verdict;
 
     /// The triangles that it touches when it is grown by `margin`.
     fn touches<S: Simd>(&self, simd: S, triangle: &Triangle<Doubles<S>>, margin: Doubles<S>) -> LaneMask;

@@ -1,8 +1,9 @@
 //! The space inside a set of planes, against boxes and triangles.
 
-use glam::{Affine3A, DVec3, Vec3};
+use glam::{Affine3A, Vec3};
 
-use super::Probe;
+use super::{MIN_SIZE, Probe};
+use crate::geometry::sieve::{Doubt, Verdict};
 use crate::geometry::{Boxes, FLOAT_SLACK, Plane, Pose, Triangle};
 use crate::simd::*;
 
@@ -15,10 +16,11 @@ struct Side {
     normal: Vec3,
     normal_abs: Vec3,
     offset: f32,
-    precise_normal: DVec3,
     precise_offset: f64,
     /// The most that the plane's value changes when a point moves by 1 along each axis.
-    slope: f64,
+    slope: f32,
+    /// One over that, or less for a normal so short that its products could underflow.
+    inverse_slope: f32,
 }
 
 /// A box or a triangle is rejected only if one plane alone excludes it, as in OPCODE.
@@ -52,8 +54,9 @@ impl<'a> PlanesProbe<'a> {
         if self.padded {
             offset -= magnitude * f64::from(FLOAT_SLACK);
         }
-        let (precise_normal, slope) = (normal.as_dvec3(), normal.abs().element_sum().into());
-        Side { normal, normal_abs: normal.abs(), offset: offset as f32, precise_normal, precise_offset: offset, slope }
+        let (normal_abs, slope) = (normal.abs(), normal.abs().element_sum());
+        let inverse_slope = (slope + MIN_SIZE).recip();
+        Side { normal, normal_abs, offset: offset as f32, precise_offset: offset, slope, inverse_slope }
     }
 
     /// Folds a test over all the planes.
@@ -71,6 +74,11 @@ impl<'a> PlanesProbe<'a> {
 
 impl Probe for PlanesProbe<'_> {
     #[inline(always)]
+    fn position(&self) -> f32 {
+        0.0
+    }
+
+    #[inline(always)]
     fn classify<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> (LaneMask, LaneMask) {
         // The highest value of any plane at each box's innermost corner, and at its outermost.
         let (center, extents) = (boxes.center(), boxes.extents());
@@ -87,13 +95,29 @@ impl Probe for PlanesProbe<'_> {
     }
 
     #[inline(always)]
+    fn sift<S: Simd>(&self, simd: S, triangle: &Triangle<f32x8<S>>, doubt: Doubt) -> Verdict {
+        let highest = self.fold(
+            f32x8::splat(simd, f32::NEG_INFINITY),
+            #[inline(always)]
+            |highest, side| {
+                let (&Triangle { a, b, c }, normal) = (triangle, V3::splat(simd, side.normal));
+                let lowest = a.loose_dot(normal).min(b.loose_dot(normal)).min(c.loose_dot(normal));
+                highest.max((lowest + side.offset) * side.inverse_slope)
+            },
+        );
+        let size = (triangle.a.abs() + triangle.b.abs() + triangle.c.abs()).sum();
+        let doubt = doubt.of(size);
+        Verdict { touching: bits(highest.simd_lt(-doubt)), apart: bits(highest.simd_gt(doubt)) }.if_in_range(size)
+    }
+
+    #[inline(always)]
     fn touches<S: Simd>(&self, simd: S, triangle: &Triangle<Doubles<S>>, margin: Doubles<S>) -> LaneMask {
         let highest = self.fold(
             <Doubles<S>>::splat(simd, -1.0),
             #[inline(always)]
             |highest, side| {
-                let lowest = triangle.along(V3::splat(simd, side.precise_normal)).min_element();
-                highest.max(lowest + side.precise_offset - margin * side.slope)
+                let lowest = triangle.along(V3::splat(simd, side.normal.as_dvec3())).min_element();
+                highest.max(lowest + side.precise_offset - margin * f64::from(side.slope))
             },
         );
         bits(highest.simd_le(0.0))

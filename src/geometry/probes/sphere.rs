@@ -2,6 +2,7 @@
 
 use super::{MAX_SIZE, MIN_SIZE, Probe};
 use crate::geometry::point_triangle::origin_near_triangle;
+use crate::geometry::sieve::{Doubt, Verdict, Wedge, sift_by_round};
 use crate::geometry::{Boxes, FLOAT_SLACK, Sphere, Triangle};
 use crate::simd::*;
 
@@ -23,6 +24,11 @@ impl SphereProbe {
 
 impl Probe for SphereProbe {
     #[inline(always)]
+    fn position(&self) -> f32 {
+        self.sphere.center.abs().max_element()
+    }
+
+    #[inline(always)]
     fn classify<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> (LaneMask, LaneMask) {
         let center = V3::splat(simd, self.sphere.center);
         let (below, above) = (boxes.min - center, center - boxes.max);
@@ -31,6 +37,12 @@ impl Probe for SphereProbe {
             bits(to_nearest.length_squared().simd_le(self.outer_squared)),
             bits(to_farthest.length_squared().simd_lt(self.inner_squared)),
         )
+    }
+
+    #[inline(always)]
+    fn sift<S: Simd>(&self, simd: S, triangle: &Triangle<f32x8<S>>, doubt: Doubt) -> Verdict {
+        let Sphere { center, radius } = self.sphere;
+        sift_by_round(None, radius, &Wedge::new(triangle, V3::splat(simd, center)), doubt)
     }
 
     #[inline(always)]
