@@ -1,7 +1,6 @@
 //! Setting every box from the primitives, children first. A build ends with this too.
 
 use super::node::{ABSENT, Extent, Stored};
-use super::walk::MAX_CACHED_LEAVES;
 use super::{Branches, Bvh, GridNode, Link, Primitives};
 use crate::geometry::Boxes;
 use crate::simd::*;
@@ -10,6 +9,9 @@ use crate::{Aabb, List, Result};
 
 /// The leaves that are worth handing to another thread.
 const GRAIN: usize = 1024;
+
+/// A larger mesh does not fit the last cache along with its tree, and prefetching begins to pay.
+const MAX_CACHED_PRIMITIVES: usize = 1 << 18;
 
 /// The leaves that are read together.
 const GROUP: usize = 16;
@@ -71,7 +73,7 @@ fn fit_leaves<S: Simd>(
     leaves: &mut [GridNode],
     bounds: &mut [Aabb],
 ) -> Result<()> {
-    let is_large = primitives.count() > MAX_CACHED_LEAVES * WIDTH;
+    let is_large = primitives.count() > MAX_CACHED_PRIMITIVES;
     let empty = Boxes::splat(simd, &Aabb::EMPTY);
     let (mut ids, mut read) = ([[0; WIDTH]; GROUP], [(empty, Extent::of(&empty)); GROUP]);
     for (leaves, bounds) in leaves.chunks_mut(GROUP).zip(bounds.chunks_mut(GROUP)) {

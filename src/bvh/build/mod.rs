@@ -47,8 +47,8 @@ impl Bvh {
 
         let (branches, leaves, root) = {
             let bounds = read_bounds(primitives, plan.threads)?;
-            let orders = sort::along_each_axis(&bounds, plan.threads, &progress)?;
-            let binary = subdivide::binary_tree(&bounds, orders, plan, &progress)?;
+            let sorted = sort::along_each_axis(&bounds, plan.threads, &progress)?;
+            let binary = subdivide::binary_tree(&bounds, sorted, plan, &progress)?;
             collapse::wide_tree(&binary)?
         };
         let branches = Branches::new(&branches, plan.packing)?;

@@ -8,7 +8,7 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::{Bounds, Packing};
-use crate::simd::WIDTH;
+use crate::simd::*;
 
 const CHUNKS: usize = 16;
 /// A larger chunk's box is estimated from about this many of its primitives.
@@ -52,12 +52,16 @@ pub(super) struct Splitter {
 impl Splitter {
     pub const NEW: Self = Self { boxes: [Bounds::EMPTY; CHUNKS], before: [Bounds::EMPTY; CHUNKS] };
 
-    #[inline(never)]
-    pub fn choose(&mut self, bounds: &[Bounds], orders: [&[u32]; 3], packing: Packing) -> Split {
+    #[inline(always)]
+    pub fn choose<S: Simd>(&mut self, simd: S, bounds: &[Bounds], orders: [&[u32]; 3], packing: Packing) -> Split {
         let count = orders[0].len();
         let whole = Window { range: 0..count, outside: [Bounds::EMPTY; 2] };
         let chunk = count.div_ceil(WIDTH).div_ceil(CHUNKS) * WIDTH;
-        let candidates = orders.map(|order| self.sweep(&whole, bounds, order, chunk));
+        let candidates = [
+            self.sweep(simd, &whole, bounds, orders[0], chunk),
+            self.sweep(simd, &whole, bounds, orders[1], chunk),
+            self.sweep(simd, &whole, bounds, orders[2], chunk),
+        ];
         let cheaper = |a: usize, b: usize| select_unpredictable(candidates[b].cost < candidates[a].cost, b, a);
         let axis = cheaper(cheaper(0, 1), 2);
         let best = &candidates[axis];
@@ -67,8 +71,8 @@ impl Splitter {
         }
 
         let (mut at, mut to_beat, mut window) = (best.at, best.cost * packing.worthwhile(), best.around.clone());
-        while count > MAX_UNREFINED && window.range.len() > 2 && window.least_cost(count) < to_beat {
-            let closer = self.sweep(&window, bounds, orders[axis], window.range.len().div_ceil(CHUNKS));
+        while count > MAX_UNREFINED && window.range.len() > 2 && window.least_cost(simd, count) < to_beat {
+            let closer = self.sweep(simd, &window, bounds, orders[axis], window.range.len().div_ceil(CHUNKS));
             if closer.cost < to_beat {
                 (at, to_beat) = (closer.at, closer.cost);
             }
@@ -79,20 +83,27 @@ impl Splitter {
 
     /// The best position between chunks of the window, of which there are from two to [`CHUNKS`].
     #[inline(always)]
-    fn sweep(&mut self, window: &Window, bounds: &[Bounds], order: &[u32], chunk: usize) -> Candidate {
+    fn sweep<S: Simd>(
+        &mut self,
+        simd: S,
+        window: &Window,
+        bounds: &[Bounds],
+        order: &[u32],
+        chunk: usize,
+    ) -> Candidate {
         let (Self { boxes, before }, Range { start, end }) = (self, window.range.clone());
         let (mut union, mut chunks, mut rest) = (window.outside[0], 0, &order[start..end]);
         while !rest.is_empty() {
             let ids;
             (ids, rest) = rest.split_at(chunk.min(rest.len()));
-            (before[chunks], boxes[chunks]) = (union, estimate(bounds, ids));
-            (union, chunks) = (union.with(&boxes[chunks]), chunks + 1);
+            (before[chunks], boxes[chunks]) = (union, estimate(simd, bounds, ids));
+            (union, chunks) = (union.with(simd, &boxes[chunks]), chunks + 1);
         }
         let (mut after, mut least, mut best) = (window.outside[1], f32::INFINITY, 1);
         for index in (1..chunks).rev() {
             let at = start + index * chunk;
-            after = after.with(&std::mem::replace(&mut boxes[index], after));
-            let cost = cost(&before[index], at) + cost(&after, order.len() - at);
+            after = after.with(simd, &std::mem::replace(&mut boxes[index], after));
+            let cost = cost(simd, &before[index], at) + cost(simd, &after, order.len() - at);
             (least, best) = select_unpredictable(cost < least, (cost, index), (least, best));
         }
         let at = start + best * chunk;
@@ -118,27 +129,28 @@ struct Candidate {
 impl Window {
     /// No position in the window can cost less than this.
     #[inline(always)]
-    fn least_cost(&self, count: usize) -> f32 {
-        let [before, after] = self.outside.map(|bounds| bounds.area());
+    fn least_cost<S: Simd>(&self, simd: S, count: usize) -> f32 {
+        let (before, after) = (self.outside[0].area(simd), self.outside[1].area(simd));
         let inside = before.min(after) * self.range.len() as f32;
         (before * self.range.start as f32 + inside + after * (count - self.range.end) as f32) / WIDTH as f32
     }
 }
 
 #[inline(always)]
-fn cost(bounds: &Bounds, count: usize) -> f32 {
-    bounds.area() * count.div_ceil(WIDTH) as i32 as f32
+fn cost<S: Simd>(simd: S, bounds: &Bounds, count: usize) -> f32 {
+    bounds.area(simd) * count.div_ceil(WIDTH) as i32 as f32
 }
 
 /// The box of a chunk, or of a sample of it that has both of its ends, where any outlier is.
 #[inline(always)]
-fn estimate(bounds: &[Bounds], ids: &[u32]) -> Bounds {
+fn estimate<S: Simd>(simd: S, bounds: &[Bounds], ids: &[u32]) -> Bounds {
     if let Ok(ids) = <&[u32; WIDTH]>::try_from(ids) {
-        Bounds::around(bounds, ids)
+        Bounds::around(simd, bounds, ids)
     } else if ids.len() < 2 * SAMPLES {
-        Bounds::around(bounds, ids)
+        Bounds::around(simd, bounds, ids)
     } else {
         // An odd step does not fall in with the rows of a grid whose side is a power of two.
-        Bounds::around(bounds, ids.iter().step_by((ids.len() / SAMPLES) | 1)).with(&Bounds::around(bounds, ids.last()))
+        Bounds::around(simd, bounds, ids.iter().step_by((ids.len() / SAMPLES) | 1))
+            .with(simd, &Bounds::around(simd, bounds, ids.last()))
     }
 }
