@@ -105,7 +105,10 @@ impl<'a> Body<'a> {
     /// For a cache: a triangle's corners, if they are finite and nothing stands in the way of a few loads.
     #[inline(always)]
     pub(crate) fn corners_at_hand(&self, id: u32) -> Option<Corners> {
-        let is_plain = self.scale.is_none() && self.filter.is_none() && (id as usize) < self.bvh.primitive_count();
+        let count = self.bvh.primitive_count();
+        let is_whole =
+            count <= self.mesh.triangle_count() && self.surface.is_none_or(|it| it.triangle_count() == count);
+        let is_plain = is_whole && self.scale.is_none() && self.filter.is_none() && (id as usize) < count;
         if is_plain { self.mesh.corners_at_hand(id) } else { None }
     }
 

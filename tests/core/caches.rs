@@ -1,7 +1,7 @@
 //! Temporal coherence and padding may add triangles to an answer, and never lose one.
 
 use opcode::glam::{Affine3A, Vec3, vec3};
-use opcode::{Body, List, Model, Ray, RayCollider, RayMode, Sphere, TreeCollider, VolumeCache, VolumeCollider};
+use opcode::{Body, List, Mesh, Model, Ray, RayCollider, RayMode, Sphere, TreeCollider, VolumeCache, VolumeCollider};
 
 use crate::checks::*;
 use crate::common::*;
@@ -124,5 +124,22 @@ fn a_cached_triangle_or_pair_is_tested_before_it_is_believed() {
             assert_eq!(report.map(|report| (report.contact(), report.temporal_hit)), Ok(expected));
             assert_eq!(pairs[..], Vec::from_iter(expected.0.then_some(pair)));
         }
+    }
+}
+
+#[test]
+fn a_cache_does_not_hide_a_mesh_with_too_few_triangles() {
+    let (vertices, triangles) =
+        ([Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z, Vec3::ONE], [[0_u32, 1, 2], [0, 1, 3], [0, 2, 3]]);
+    let (whole, short) = (Mesh::new(&vertices, &triangles), Mesh::new(&vertices, &triangles[..2]));
+    let (model, pose) = (Model::new(&whole).unwrap(), Affine3A::from_translation(vec3(0.2, 0.2, -0.3)));
+    let (mut cache, mut pairs) = (VolumeCache::new(), List::new());
+    for (mesh, is_accepted) in [(&whole, true), (&short, false)] {
+        let (body, other) = (Body::new(&model, mesh), Body::new(&model, &whole).at(&pose));
+        let report = COHERENT.first_contact(true).collide(&mut cache, Sphere::new(Vec3::ZERO, 0.1), &body);
+        assert_eq!(report.is_ok(), is_accepted);
+        let report =
+            TreeCollider::new().first_contact(true).collide_cached(&body, &other, Some(&mut [0, 1]), &mut pairs);
+        assert_eq!(report.map(|report| report.temporal_hit).ok(), is_accepted.then_some(true));
     }
 }

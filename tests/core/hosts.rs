@@ -28,6 +28,8 @@ fn many_threads_share_one_model() {
 mod flushing {
     use std::arch::asm;
 
+    use opcode::{Plane, VolumeCache, VolumeCollider};
+
     use super::*;
 
     /// Flush-to-zero, and on x86 denormals-are-zero too.
@@ -78,6 +80,19 @@ mod flushing {
                 let answers = || all_answers(&Body::new(&Model::new(&view).unwrap(), &view), &shapes);
                 assert!(same_at_every_level(|| flushed(answers)) == answers(), "at a scale of {scale}");
             }
+        }
+    }
+
+    #[test]
+    fn a_plane_whose_products_underflow_still_tells_its_sides_apart() {
+        let vertices = [vec3(2.0, 2.0, 2.0), vec3(4.0, 4.0, 2.0), vec3(2.0, 4.0, 4.0)].map(|vertex| vertex * 1e-12);
+        let view = Mesh::new(&vertices, &[[0_u32, 1, 2]]);
+        let model = Model::new(&view).unwrap();
+        for (offset, expected) in [(-7e-38, 1), (-5e-38, 0)] {
+            let planes = [Plane::new(Vec3::splat(1e-26), offset)];
+            let collide =
+                || VolumeCollider::new().collide(&mut VolumeCache::new(), &planes[..], &Body::new(&model, &view));
+            assert_eq!(flushed(collide).unwrap().results, expected);
         }
     }
 }

@@ -3,7 +3,7 @@
 .PHONY: test-headers
 test: test-headers
 
-HEADER_COMPILERS := $(sort $(CXX) $(notdir $(shell command -v g++; command -v clang++)))
+HEADER_COMPILERS := $(sort $(CXX) $(notdir $(shell command -v g++; command -v clang++ || true)))
 
 test-headers:
 	CC='$(CC)' WARNINGS='$(WARNINGS)' $(ROOT)/tools/check-headers $(HEADER_COMPILERS)

@@ -10,6 +10,9 @@ use crate::simd::*;
 /// This many planes are moved to the mesh's frame once. Any more are moved at each use, which needs no memory.
 const PREPARED: usize = 8;
 
+/// More than a plane's value at a box can lose to underflow, even if the host flushes to zero.
+const UNDERFLOW: f32 = 16.0 * f32::MIN_POSITIVE;
+
 /// A plane in the mesh's frame, in the forms that the tests load.
 #[derive(Clone, Copy, Default)]
 struct Side {
@@ -91,7 +94,7 @@ impl Probe for PlanesProbe<'_> {
                 [innermost.max(height - reach), outermost.max(height + reach)]
             },
         );
-        (bits(innermost.simd_le(0.0)), bits(outermost.simd_lt(0.0)))
+        (bits(innermost.simd_le(UNDERFLOW)), bits(outermost.simd_lt(-UNDERFLOW)))
     }
 
     #[inline(always)]

@@ -5,6 +5,8 @@ use std::ffi::c_void;
 use std::ptr;
 
 use opcode::Aabb;
+// The bridge is linked into the package's library.
+use opcode_peers as _;
 
 use crate::{Contender, MARGIN, ordered};
 
