@@ -94,7 +94,7 @@ impl Model {
         Ok(())
     }
 
-    /// A packed model's own copy of its triangles. Queries on it are the fastest, and the original mesh may be freed.
+    /// A packed model's own copy of its triangles. It is quicker to read if large, and the original may be freed.
     #[inline]
     pub fn packed_mesh(&self) -> Option<Mesh<'_>> {
         (!self.corners.is_empty()).then(|| Mesh::unindexed(&self.corners))
