@@ -35,6 +35,18 @@ impl Link {
     pub fn index(self) -> usize {
         (self.0 & !Self::LEAF) as usize
     }
+
+    /// Those of eight links that lead to branches.
+    #[inline(always)]
+    pub(super) fn branch_lanes<S: Simd>(links: u32x8<S>) -> LaneMask {
+        bits(links.cast_signed().simd_gt(0))
+    }
+
+    /// Those of eight links that lead to leaves.
+    #[inline(always)]
+    pub(super) fn leaf_lanes<S: Simd>(links: u32x8<S>) -> LaneMask {
+        bits(links.cast_signed().simd_lt(0))
+    }
 }
 
 /// Marks a leaf's lane that no query may return: it is unused, or its primitive is not finite at present.
@@ -134,22 +146,10 @@ impl<'a> Node<'a> {
         bits(self.links(simd).simd_ne(Link::NONE.0))
     }
 
-    /// The lanes of a branch that lead to branches.
-    #[inline(always)]
-    pub(super) fn branch_lanes<S: Simd>(&self, simd: S) -> LaneMask {
-        bits(self.links(simd).cast_signed().simd_gt(0))
-    }
-
-    /// The lanes of a branch that lead to leaves.
-    #[inline(always)]
-    pub(super) fn leaf_lanes<S: Simd>(&self, simd: S) -> LaneMask {
-        bits(self.links(simd).cast_signed().simd_lt(0))
-    }
-
     /// The lanes of a leaf that hold a finite primitive.
     #[inline(always)]
     pub(super) fn present_lanes<S: Simd>(&self, simd: S) -> LaneMask {
-        self.leaf_lanes(simd) ^ first_lanes(WIDTH)
+        Link::leaf_lanes(self.links(simd)) ^ first_lanes(WIDTH)
     }
 
     /// The boxes. An empty one is inverted, and finite.

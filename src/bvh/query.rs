@@ -36,9 +36,9 @@ pub(crate) trait Query {
         (self.test_boxes(simd, leaf).0 & present, 0)
     }
 
-    /// Takes the first `count` of `ids`, which it accepted.
+    /// Takes the triangles in the given lanes of `ids`, which it accepted.
     #[inline(always)]
-    fn accept(&mut self, _ids: &[u32; WIDTH], _count: usize) -> Flow {
+    fn accept<S: Simd>(&mut self, _: S, _ids: &[u32; WIDTH], _lanes: LaneMask) -> Flow {
         Ok(())
     }
 
@@ -90,7 +90,7 @@ pub(crate) trait Party {
     ) -> Result<(LaneMask, LaneMask), Stop>;
 
     #[inline(always)]
-    fn accept(&mut self, _ids: &[u32; WIDTH], _count: usize) -> Flow {
+    fn accept<S: Simd>(&mut self, _: S, _ids: &[u32; WIDTH], _lanes: LaneMask) -> Flow {
         Ok(())
     }
 
@@ -144,8 +144,8 @@ impl<Q: Query> Party for Alone<'_, Q> {
     }
 
     #[inline(always)]
-    fn accept(&mut self, ids: &[u32; WIDTH], count: usize) -> Flow {
-        self.0.accept(ids, count)
+    fn accept<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
+        self.0.accept(simd, ids, lanes)
     }
 
     #[inline(always)]

@@ -14,12 +14,12 @@ impl Bvh {
         lanes: LaneMask,
         take: &mut impl FnMut(u32x8<S>, LaneMask) -> Flow,
     ) -> Flow {
-        let kinds = u32x8::load_array_ref(simd, links).cast_signed();
-        for lane in each_lane(lanes & bits(kinds.simd_lt(0))) {
+        let loaded = u32x8::load_array_ref(simd, links);
+        for lane in each_lane(lanes & Link::leaf_lanes(loaded)) {
             let leaf = self.leaves[Link(links[lane]).index()].view();
             take(leaf.links(simd), leaf.present_lanes(simd))?;
         }
-        for lane in each_lane(lanes & bits(kinds.simd_gt(0))) {
+        for lane in each_lane(lanes & Link::branch_lanes(loaded)) {
             self.for_all_below(simd, self.branches.get(links[lane] as usize).words(), take)?;
         }
         Ok(())

@@ -138,8 +138,8 @@ fn visit_branches<S: Simd, P: Party, const B: usize, const L: usize>(
                 branches.push_lanes(row(links, words), lanes & branch.child_lanes(simd));
                 return Ok(opened);
             }
-            branches.push_lanes(row(links, words), lanes & branch.branch_lanes(simd));
-            leaves.push_lanes(row(links, words), lanes & branch.leaf_lanes(simd));
+            branches.push_lanes(row(links, words), lanes & Link::branch_lanes(links));
+            leaves.push_lanes(row(links, words), lanes & Link::leaf_lanes(links));
         }
     }
 }
@@ -191,7 +191,7 @@ fn visit_leaves<S: Simd, P: Party, const L: usize>(
         }
     }
     for ([ids], count) in accepted.batches() {
-        party.accept(ids, count)?;
+        party.accept(simd, ids, first_lanes(count))?;
     }
 
     if is_large && triangles.len() > WIDTH {

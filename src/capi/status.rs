@@ -79,7 +79,7 @@ pub(super) fn guard(body: impl FnOnce() -> Result<()>) -> opc_status {
 
 /// A block that `?` leaves, for a function that has more to do after a failure.
 #[inline(always)]
-pub(super) fn attempt(block: impl FnOnce() -> Result<()>) -> Result<()> {
+pub(super) fn attempt<T>(block: impl FnOnce() -> Result<T>) -> Result<T> {
     block()
 }
 

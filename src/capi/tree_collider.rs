@@ -9,7 +9,7 @@ use super::model::opc_model;
 use super::pointers::{Mirror, required};
 use super::shapes::opc_matrix;
 use super::status::{attempt, guard, opc_status};
-use crate::{Report, TreeCollider};
+use crate::TreeCollider;
 
 /// The settings of queries between two meshes, and the results of the last one: OPCODE's AABBTreeCollider. It owns
 /// nothing.
@@ -62,11 +62,10 @@ pub unsafe extern "C" fn opc_tree_collide(
                     let settings = TreeCollider::new()
                         .first_contact(base.has(OPC_FLAG_FIRST_CONTACT))
                         .max_results(base.max_results as usize);
-                    base.store(settings.collide_inline(&first.body(), &second.body(), cache, pairs)?);
-                    Ok(())
+                    settings.collide_inline(&first.body(), &second.body(), cache, pairs)
                 },
             );
-            outcome.inspect_err(|_| base.store(Report::default()))
+            base.record(outcome)
         },
     )
 }

@@ -81,8 +81,8 @@ impl<P: Probe> Query for Search<'_, P> {
         let (near, inside) = self.probe.classify(simd, &boxes);
         let whole = inside & branch.child_lanes(simd);
         if whole != 0 {
-            let (links, lanes) = (branch.words(), whole);
-            outlined!(simd, self.record_below(simd, links, lanes))?;
+            let links = branch.words();
+            outlined!(simd, self.record_below(simd, links, whole))?;
             return Ok((near & !whole, f32x8::splat(simd, 0.0)));
         }
         Ok((near, f32x8::splat(simd, 0.0)))
@@ -96,12 +96,8 @@ impl<P: Probe> Query for Search<'_, P> {
     }
 
     #[inline(always)]
-    fn accept(&mut self, ids: &[u32; WIDTH], count: usize) -> Flow {
-        if self.triangles.is_filtered() {
-            return self.record(u32x8::load_array_ref(BASELINE, ids), self.triangles.admitted(ids, first_lanes(count)));
-        }
-        self.touched.extend_from_prefix(*ids, count)?;
-        self.quota.allows_more(self.touched.len())
+    fn accept<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
+        self.record(u32x8::load_array_ref(simd, ids), self.triangles.admitted(ids, lanes))
     }
 
     #[inline(always)]

@@ -140,11 +140,6 @@ pub(crate) struct Triangles<'a> {
 }
 
 impl Triangles<'_> {
-    #[inline(always)]
-    pub fn is_filtered(&self) -> bool {
-        self.filter.is_some()
-    }
-
     /// Those of `lanes` whose triangles the filter lets through.
     #[inline(always)]
     pub fn admitted(&self, ids: &[u32; WIDTH], lanes: LaneMask) -> LaneMask {
