@@ -50,6 +50,14 @@ impl Threads {
     }
 }
 
+/// Runs a task of many steps on one of the threads, if there are any. The others then stay awake between its steps.
+pub(crate) fn within<R: Send>(threads: Option<&Threads>, task: impl FnOnce() -> R + Send) -> R {
+    match threads {
+        Some(threads) => threads.pool.install(task),
+        None => task(),
+    }
+}
+
 /// Runs both tasks, side by side if there are threads.
 #[inline]
 pub(crate) fn join<A: Send, B: Send>(

@@ -1,6 +1,8 @@
 //! A node whose boxes are floats. It is the quickest to test, and is used for branches unless memory comes first.
 
-use super::node::{Extent, Node, REACH, Ruler, Stored};
+use glam::Vec3;
+
+use super::node::{Extent, Link, Node, REACH, Ruler, Stored};
 use crate::geometry::{Aabb, Boxes};
 use crate::simd::*;
 
@@ -10,8 +12,9 @@ pub(crate) struct FloatNode {
     /// By axis, the lower and the upper face of each box.
     faces: [[[f32; WIDTH]; 2]; 3],
     pub(super) links: [u32; WIDTH],
-    /// Around all the boxes. It fills the fourth cache line.
+    /// Around all the boxes.
     pub(super) bounds: Aabb,
+    pub(super) lanes_by_kind: [LaneMask; 2],
 }
 
 const _: () = assert!(size_of::<FloatNode>() == 256);
@@ -31,14 +34,16 @@ impl FloatNode {
     /// Both factors are negated, so that the faces can be subtracted straight from memory.
     #[inline(always)]
     pub(super) fn distances<S: Simd>(&self, simd: S, ruler: &Ruler) -> [V3<f32x8<S>>; 2] {
-        let (origin, factor) = (V3::splat(simd, ruler.origin), V3::splat(simd, ruler.negated_inverse));
+        let (origin, factor) =
+            (V3::splat(simd, *ruler.origin.as_ref()), V3::splat(simd, *ruler.negated_inverse.as_ref()));
         [(origin - self.faces(simd, 0)) * factor, (origin - self.faces(simd, 1)) * factor]
     }
 }
 
 impl Stored for FloatNode {
     fn new(links: [u32; WIDTH]) -> Self {
-        Self { faces: [[[0.0; WIDTH]; 2]; 3], links, bounds: Aabb::EMPTY }
+        let lanes_by_kind = Link::lanes_by_kind(u32x8::load_array(BASELINE, links));
+        Self { faces: [[[0.0; WIDTH]; 2]; 3], links, bounds: Aabb::EMPTY, lanes_by_kind }
     }
 
     #[inline(always)]
@@ -47,10 +52,11 @@ impl Stored for FloatNode {
     }
 
     #[inline(always)]
-    fn set_boxes<S: Simd>(&mut self, simd: S, boxes: &Boxes<S>, extent: &Extent) {
-        let (padding, reach) = (V3::splat(simd, [extent.padding; 3]), V3::splat(simd, [REACH; 3]));
-        let (min, max) = ((boxes.min - padding).min(reach), (boxes.max + padding).max(-reach));
-        self.bounds = Aabb::new((extent.low - extent.padding).into(), (extent.high + extent.padding).into());
+    fn set_boxes<S: Simd>(&mut self, boxes: &Boxes<S>, &Extent { low, high, padding }: &Extent<S>) {
+        let reach = V3::splat(low.simd, [REACH; 3]);
+        let (min, max) =
+            ((boxes.min - V3::diagonal(padding)).min(reach), (boxes.max + V3::diagonal(padding)).max(-reach));
+        self.bounds = Aabb::new(Vec3::from_slice(&*(low - padding)), Vec3::from_slice(&*(high + padding)));
         self.faces = [
             [min.x.to_array(), max.x.to_array()],
             [min.y.to_array(), max.y.to_array()],

@@ -14,8 +14,12 @@ const STEP_MASK: u32 = ((1 << STEP_BITS) - 1) << STEP_SHIFT;
 /// Leaves a float 13 bits, so that its product with a step of 3 bits and a byte is exact too.
 const SHORT_FLOAT: u32 = !0 << 11;
 
-/// Boxes still hold their contents if a step is wrong by this share, which is more than shortening a float loses.
-const STEP_SLACK: f32 = 1.0 / 4000.0;
+/// Boxes still hold their contents if a face is wrong by this share of a step. A shortened float errs less in 255 steps.
+const STEP_SLACK: f32 = 1.0 / 15.0;
+
+/// This bit makes the word of steps a normal float. It is loaded with the origin, and a subnormal number in that spare
+/// lane would slow the arithmetic.
+const NORMAL_FLOAT: u32 = 1 << (3 * STEP_BITS);
 
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(32))]
@@ -37,14 +41,13 @@ impl GridNode {
         ))
     }
 
+    /// The origin and the steps, each [`twice`].
     #[inline(always)]
-    fn steps<S: Simd>(&self, simd: S) -> V3<f32x8<S>> {
-        let steps = u32x8::splat(simd, self.steps);
-        V3 {
-            x: ((steps << STEP_SHIFT) & STEP_MASK).bitcast(),
-            y: ((steps << (STEP_SHIFT - STEP_BITS)) & STEP_MASK).bitcast(),
-            z: ((steps << (STEP_SHIFT - 2 * STEP_BITS)) & STEP_MASK).bitcast(),
-        }
+    fn grid<S: Simd>(&self, simd: S) -> [f32x8<S>; 2] {
+        let [x, y, z] = self.origin;
+        let shifts = [STEP_SHIFT, STEP_SHIFT - STEP_BITS, STEP_SHIFT - 2 * STEP_BITS, 0];
+        let head = load_twice(simd, [x, y, z, f32::from_bits(self.steps)]);
+        [head, (shift_fourth(head.bitcast(), shifts) & STEP_MASK).bitcast()]
     }
 
     #[inline(always)]
@@ -57,42 +60,53 @@ impl GridNode {
         }
     }
 
+    /// Each side's faces, times `step`, plus `start`. The products must be exact.
+    #[inline(always)]
+    fn place<S: Simd>(&self, simd: S, step: V3<f32x8<S>>, start: V3<f32x8<S>>) -> Boxes<S> {
+        Boxes {
+            min: self.faces(simd, 0).exact_mul_add(step, start),
+            max: self.faces(simd, 1).exact_mul_add(step, start),
+        }
+    }
+
     #[inline(always)]
     pub(super) fn boxes<S: Simd>(&self, simd: S) -> Boxes<S> {
-        let (origin, steps) = (V3::splat(simd, self.origin), self.steps(simd));
-        Boxes {
-            min: self.faces(simd, 0).exact_mul_add(steps, origin),
-            max: self.faces(simd, 1).exact_mul_add(steps, origin),
-        }
+        let [origin, steps] = self.grid(simd);
+        self.place(simd, spread(steps), spread(origin))
+    }
+
+    #[inline(always)]
+    pub(super) fn boxes_from<S: Simd>(&self, simd: S, point: Vec3A) -> Boxes<S> {
+        let [origin, steps] = self.grid(simd);
+        self.place(simd, spread(steps), spread(origin - twice(simd, point)))
+    }
+
+    /// In every lane, a bound on how far any face is outside its contents: a step, its slack and the padding.
+    #[inline(always)]
+    pub(super) fn looseness<S: Simd>(&self, simd: S) -> f32x8<S> {
+        let [origin, steps] = self.grid(simd);
+        spread(steps).max_element().mul_add(1.125, spread(origin.abs()).max_element() * (10.0 * f32::EPSILON) + 1e-29)
     }
 
     /// The whole grid, in every lane.
     #[inline(always)]
     pub(super) fn bounds<S: Simd>(&self, simd: S) -> Boxes<S> {
-        let origin = V3::splat(simd, self.origin);
-        Boxes { min: origin, max: V3::splat(simd, [255.0; 3]).exact_mul_add(self.steps(simd), origin) }
+        let [origin, steps] = self.grid(simd);
+        Boxes { min: spread(origin), max: spread(steps.mul_add(255.0, origin)) }
     }
 
     #[inline(always)]
     pub(super) fn distances<S: Simd>(&self, simd: S, ruler: &Ruler) -> [V3<f32x8<S>>; 2] {
-        let per_step = self.steps(simd) * V3::splat(simd, ruler.short_inverse);
-        let start =
-            (V3::splat(simd, ruler.origin) - V3::splat(simd, self.origin)) * V3::splat(simd, ruler.negated_inverse);
-        [self.faces(simd, 0).exact_mul_add(per_step, start), self.faces(simd, 1).exact_mul_add(per_step, start)]
-    }
-
-    /// Starts to load one of `nodes`, which spans two cache lines.
-    #[inline(always)]
-    pub(super) fn prefetch(nodes: &[Self], index: usize) {
-        let start = nodes.as_ptr().wrapping_add(index).cast::<u8>();
-        prefetch(start);
-        prefetch(start.wrapping_add(std::mem::offset_of!(Self, links)));
+        let [origin, steps] = self.grid(simd);
+        let start = (twice(simd, ruler.origin) - origin) * twice(simd, ruler.negated_inverse);
+        let Boxes { min, max } = self.place(simd, spread(steps * twice(simd, ruler.short_inverse)), spread(start));
+        [min, max]
     }
 }
 
 impl Stored for GridNode {
     fn new(links: [u32; WIDTH]) -> Self {
-        Self { origin: [0.0; 3], steps: 0, faces: [[[0; WIDTH]; 2]; 3], links }
+        Self { origin: [0.0; 3], steps: NORMAL_FLOAT, faces: [[[0; WIDTH]; 2]; 3], links }
     }
 
     #[inline(always)]
@@ -101,24 +115,58 @@ impl Stored for GridNode {
     }
 
     #[inline(always)]
-    fn set_boxes<S: Simd>(&mut self, simd: S, boxes: &Boxes<S>, &Extent { low, high, padding, .. }: &Extent) {
-        let origin = low - padding;
-        let needed = (high - origin + padding) * (1.0 / 254.0);
-        let steps = (f32x4::load_array(simd, needed.extend(1.0).to_array()).bitcast::<u32x4<S>>() >> STEP_SHIFT) + 1;
-        self.origin = origin.into();
-        self.steps = steps[0] | steps[1] << STEP_BITS | steps[2] << (2 * STEP_BITS);
+    fn set_boxes<S: Simd>(&mut self, boxes: &Boxes<S>, &Extent { low, high, padding }: &Extent<S>) {
+        let (origin, margin) = (low - padding, padding + padding);
+        let steps = (((high - low + margin) * (1.0 / 254.0)).bitcast::<u32x8<S>>() >> STEP_SHIFT) + 1;
+        self.origin = [origin[0], origin[1], origin[2]];
+        self.steps = steps[0] | steps[1] << STEP_BITS | steps[2] << (2 * STEP_BITS) | NORMAL_FLOAT;
 
-        let per_step = Vec3A::from_vec4((steps << STEP_SHIFT).bitcast::<f32x4<S>>().recip().to_array().into());
-        let (fewer, more) =
-            (V3::splat(simd, per_step * (1.0 - STEP_SLACK)), V3::splat(simd, per_step * (1.0 + STEP_SLACK)));
-        let (origin, padding) = (V3::splat(simd, origin), V3::splat(simd, [padding; 3]));
-        let (first, last) = (V3::splat(simd, [0.0; 3]), V3::splat(simd, [255.0; 3]));
-        let lower = ((boxes.min - origin - padding) * fewer).min(last);
-        let upper = ((boxes.max - origin + padding) * more + V3::splat(simd, [1.0; 3])).max(first);
+        // Faces are rounded down, so the upper ones are measured from a step further back.
+        let step = (steps << STEP_SHIFT).bitcast::<f32x8<S>>();
+        let (per_step, slack) = (spread(step.recip()), step * STEP_SLACK);
+        let lower = (boxes.min - spread(low + slack)) * per_step;
+        let upper = (boxes.max - spread(low - (margin + step + slack))) * per_step;
         self.faces = [
-            [bytes_from_floats(lower.x), bytes_from_floats(upper.x)],
-            [bytes_from_floats(lower.y), bytes_from_floats(upper.y)],
-            [bytes_from_floats(lower.z), bytes_from_floats(upper.z)],
+            bytes_from_floats(lower.x, upper.x),
+            bytes_from_floats(lower.y, upper.y),
+            bytes_from_floats(lower.z, upper.z),
         ];
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+    use proptest::prelude::RngExt;
+    use proptest::test_runner::{RngAlgorithm, TestRng};
+
+    use super::*;
+    use crate::Aabb;
+    use crate::bvh::Bounds;
+
+    #[test]
+    fn faces_hold_their_contents_and_are_no_looser_than_they_say() {
+        let mut dice = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
+        let mut vector = |low: f32, high: f32| Vec3::from_array([(); 3].map(|()| dice.random_range(low..high)));
+        for trial in 0..5000 {
+            let size = 10_f32.powf(vector(-20.0, 12.0).x) * vector(-5.0, 0.0).map(|power| 10_f32.powf(power));
+            let size = if trial % 3 == 0 { size.with_y(0.0) } else { size };
+            let place = vector(-1.0, 1.0) * size.max_element() * 10_f32.powf(vector(-1.0, 6.0).x);
+            let boxes = [(); WIDTH].map(|()| {
+                let corners = [(); 2].map(|()| place + vector(-1.0, 1.0) * size);
+                Aabb::new(corners[0].min(corners[1]), corners[0].max(corners[1]))
+            });
+            let (stored, looseness) = dispatch!(simd => {
+                let (mut node, lanes) = (GridNode::new([0; WIDTH]), Boxes::gather(simd, boxes.each_ref()));
+                node.set_boxes(&lanes, &Extent::new(simd, &Bounds::of(&lanes)));
+                (node.boxes(simd).to_array(), node.looseness(simd)[0])
+            });
+            for (stored, given) in stored.iter().zip(&boxes) {
+                let room = [given.min - stored.min, stored.max - given.max];
+                let padding = 4.0 * f32::EPSILON * given.min.abs().max(given.max.abs()).max_element();
+                assert!(room[0].min(room[1]).min_element() >= padding, "{trial}: {stored:?} and {given:?}");
+                assert!(room[0].max(room[1]).max_element() <= looseness, "{trial}: {stored:?} and {given:?}");
+            }
+        }
     }
 }

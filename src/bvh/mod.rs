@@ -1,10 +1,13 @@
 //! The wide tree: eight children to a node, and up to eight triangles to a leaf, each with a box of its own.
 
+mod bounds;
 mod build;
 mod float_node;
+mod front;
 mod grid_node;
 mod node;
 mod outline;
+mod pair_step;
 mod pair_walk;
 mod primitives;
 mod query;
@@ -15,16 +18,18 @@ mod walk;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use bounds::Bounds;
 pub(crate) use build::{Packing, Plan};
 use float_node::FloatNode;
 use grid_node::GridNode;
 use node::Stored;
 pub(crate) use node::{Link, Node, Ruler};
 pub(crate) use outline::Outlined;
-pub(crate) use pair_walk::{PairFrames, PairQuery, walk_pair};
+pub(crate) use pair_step::TreePair;
+pub(crate) use pair_walk::{AllPairs, NearestPairs, PairQuery};
 pub(crate) use primitives::Primitives;
-pub(crate) use query::{Party, Query};
-pub(crate) use walk::{Visits, walk, walk_together};
+pub(crate) use query::{BoxTest, EARLY_BREADTH, Query, Reached};
+pub(crate) use walk::{Visits, walk};
 
 use crate::simd::WIDTH;
 use crate::{Aabb, List, Result};

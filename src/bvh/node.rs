@@ -5,8 +5,8 @@
 
 use glam::{Vec3, Vec3A};
 
-use super::{FloatNode, GridNode};
-use crate::geometry::{Aabb, Boxes, MAX_COORDINATE};
+use super::{Bounds, FloatNode, GridNode};
+use crate::geometry::{Boxes, HasBoxes, MAX_COORDINATE};
 use crate::simd::*;
 
 /// A branch's way to one of its children.
@@ -36,16 +36,10 @@ impl Link {
         (self.0 & !Self::LEAF) as usize
     }
 
-    /// Those of eight links that lead to branches.
+    /// Those of eight links that lead to branches, and those that lead to leaves.
     #[inline(always)]
-    pub(super) fn branch_lanes<S: Simd>(links: u32x8<S>) -> LaneMask {
-        bits(links.cast_signed().simd_gt(0))
-    }
-
-    /// Those of eight links that lead to leaves.
-    #[inline(always)]
-    pub(super) fn leaf_lanes<S: Simd>(links: u32x8<S>) -> LaneMask {
-        bits(links.cast_signed().simd_lt(0))
+    pub(super) fn lanes_by_kind<S: Simd>(links: u32x8<S>) -> [LaneMask; 2] {
+        [bits(links.cast_signed().simd_gt(0)), bits(links.cast_signed().simd_lt(0))]
     }
 }
 
@@ -58,6 +52,7 @@ pub(super) const ABSENT: u32 = 1 << 31;
 pub(super) const REACH: f32 = 2.0 * MAX_COORDINATE;
 
 /// Measures how far a ray goes to reach a face, along each axis.
+#[derive(Clone, Copy)]
 pub(crate) struct Ruler {
     pub(super) origin: Vec3A,
     pub(super) negated_inverse: Vec3A,
@@ -86,31 +81,36 @@ pub(super) trait Stored: Copy {
 
     fn view(&self) -> Node<'_>;
 
-    /// Stores boxes, of which the empty ones must be [`Aabb::EMPTY`].
-    fn set_boxes<S: Simd>(&mut self, simd: S, boxes: &Boxes<S>, extent: &Extent);
-}
-
-/// The union of a node's boxes, and how much each must be padded.
-#[derive(Clone, Copy)]
-pub(super) struct Extent {
-    pub union: Aabb,
-    /// The union's corners, or zero if it is empty.
-    pub low: Vec3A,
-    pub high: Vec3A,
-    pub padding: f32,
-}
-
-impl Extent {
+    /// Starts to load one of `nodes`, which need not exist.
     #[inline(always)]
-    pub fn of<S: Simd>(boxes: &Boxes<S>) -> Self {
-        let (low, high) = boxes.union();
-        // Adding zero gives every zero the same sign, whichever one a minimum chose.
-        let union = Aabb::new((low + 0.0).into(), (high + 0.0).into());
-        let (low, high) = if low.x <= high.x { (low, high) } else { (Vec3A::ZERO, Vec3A::ZERO) };
+    fn prefetch(nodes: &[Self], index: usize) {
+        let start = nodes.as_ptr().wrapping_add(index).cast::<u8>();
+        (0..size_of::<Self>()).step_by(64).for_each(|offset| prefetch(start.wrapping_add(offset)));
+    }
+
+    /// Stores boxes, of which the empty ones must be [`Aabb::EMPTY`](crate::Aabb::EMPTY).
+    fn set_boxes<S: Simd>(&mut self, boxes: &Boxes<S>, extent: &Extent<S>);
+}
+
+/// The union of a node's boxes, and how much each must be padded. All are [`twice`], and zero if it is empty.
+#[derive(Clone, Copy)]
+pub(super) struct Extent<S: Simd> {
+    pub low: f32x8<S>,
+    pub high: f32x8<S>,
+    pub padding: f32x8<S>,
+}
+
+impl<S: Simd> Extent<S> {
+    /// The fourth lanes of `union` must repeat the third.
+    #[inline(always)]
+    pub fn new(simd: S, union: &Bounds) -> Self {
+        let (low, negated_high) = union.lanes(simd).split();
+        let (low, high, zero) = (f32x8::block_splat(low), -f32x8::block_splat(negated_high), f32x8::splat(simd, 0.0));
+        let is_empty = low.simd_gt(high);
+        let (low, high) = (is_empty.select(zero, low), is_empty.select(zero, high));
         // The second term covers the rounding of storing a box, and the third keeps every number a normal float.
-        let (magnitude, size) = (low.abs().max(high.abs()), high - low);
-        let padding = (magnitude * (6.0 * f32::EPSILON) + size * (32.0 * f32::EPSILON)).max_element() + 1e-30;
-        Self { union, low, high, padding }
+        let padding = high.max(-low) * (6.0 * f32::EPSILON) + (high - low) * (32.0 * f32::EPSILON);
+        Self { low, high, padding: spread(padding).max_element() + 1e-30 }
     }
 }
 
@@ -146,13 +146,22 @@ impl<'a> Node<'a> {
         bits(self.links(simd).simd_ne(Link::NONE.0))
     }
 
-    /// The lanes of a leaf that hold a finite primitive.
+    /// The lanes of a branch that lead to branches, and those that lead to leaves.
     #[inline(always)]
-    pub(super) fn present_lanes<S: Simd>(&self, simd: S) -> LaneMask {
-        Link::leaf_lanes(self.links(simd)) ^ first_lanes(WIDTH)
+    pub(super) fn lanes_by_kind<S: Simd>(&self, simd: S) -> [LaneMask; 2] {
+        match self {
+            Self::Float(node) => node.lanes_by_kind,
+            Self::Grid(_) => Link::lanes_by_kind(self.links(simd)),
+        }
     }
 
-    /// The boxes. An empty one is inverted, and finite.
+    /// The lanes of a leaf that hold a finite primitive.
+    #[inline(always)]
+    pub fn present_lanes<S: Simd>(&self, simd: S) -> LaneMask {
+        bits(self.links(simd).cast_signed().simd_lt(0)) ^ first_lanes(WIDTH)
+    }
+
+    /// The boxes. One that holds nothing is finite, and otherwise arbitrary.
     #[inline(always)]
     pub fn boxes<S: Simd>(&self, simd: S) -> Boxes<S> {
         match self {
@@ -161,7 +170,13 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The boxes of a mesh that is stretched, or mirrored, along its axes.
+    /// The node of a mesh that is stretched, or mirrored, along its axes.
+    #[inline(always)]
+    pub fn scaled(self, scale: Option<&'a Vec3>) -> impl HasBoxes {
+        Scaled { node: self, scale }
+    }
+
+    /// The boxes of that.
     #[inline(always)]
     pub fn scaled_boxes<S: Simd>(&self, simd: S, scale: Option<&Vec3>) -> Boxes<S> {
         self.boxes(simd).scaled(scale)
@@ -183,6 +198,35 @@ impl<'a> Node<'a> {
         match self {
             Self::Float(node) => node.distances(simd, ruler),
             Self::Grid(node) => node.distances(simd, ruler),
+        }
+    }
+}
+
+struct Scaled<'a> {
+    node: Node<'a>,
+    scale: Option<&'a Vec3>,
+}
+
+impl HasBoxes for Scaled<'_> {
+    #[inline(always)]
+    fn boxes<S: Simd>(&self, simd: S) -> Boxes<S> {
+        self.node.scaled_boxes(simd, self.scale)
+    }
+
+    #[inline(always)]
+    fn boxes_from<S: Simd>(&self, simd: S, point: Vec3A) -> Boxes<S> {
+        match (self.node, self.scale) {
+            (Node::Grid(node), None) => node.boxes_from(simd, point),
+            _ => self.boxes(simd).relative_to(point),
+        }
+    }
+
+    #[inline(always)]
+    fn looseness<S: Simd>(&self, simd: S) -> f32x8<S> {
+        match (self.node, self.scale) {
+            (Node::Grid(node), None) => node.looseness(simd),
+            (Node::Grid(node), Some(scale)) => node.looseness(simd) * scale.abs().max_element(),
+            (Node::Float(_), _) => f32x8::splat(simd, f32::INFINITY),
         }
     }
 }

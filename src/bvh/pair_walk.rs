@@ -1,21 +1,30 @@
 //! The one walk of two trees together.
 //!
-//! Each step takes a node of each tree, and measures the gap between each of the 64 pairs of their boxes on six axes:
-//! three of each tree. Where one box is much the smaller, or a triangle's, only the other is opened.
+//! A query that can stop early, or shrink, goes nearest first, and tests triangles as soon as it has any. One that
+//! wants everything works in stages, as the walk of one tree does: branches, then leaves, then full batches of triangles.
 
-use glam::{DAffine3, DMat3, Vec3};
+use std::mem::MaybeUninit;
 
-use super::{Bvh, Link, Node, Visits};
+use glam::Vec3;
+
+use super::node::ABSENT;
+use super::pair_step::{Opened, Reach, Side, TreePair, descend, near};
+use super::walk::MAX_CACHED_LEAVES;
+use super::{GridNode, Link, Stored, Visits};
 use crate::List;
 use crate::error::{Flow, Stop};
-use crate::geometry::{Boxes, FLOAT_SLACK};
+use crate::geometry::Hulls;
+use crate::memory::Memo;
 use crate::simd::*;
 
-/// What a query between two meshes tells the walk.
+/// What a query between two meshes does with the triangles that the walk pairs.
 pub(crate) trait PairQuery {
-    /// Whether the nearest, or most deeply overlapping, boxes should be visited first.
-    const ORDERED: bool;
+    /// Tests the pairs of triangles in the given lanes. The other lanes name triangles too.
+    fn test_triangles<S: Simd>(&mut self, simd: S, ids: [&[u32; WIDTH]; 2], lanes: LaneMask) -> Flow;
+}
 
+/// One that is shown the nearest, or most deeply overlapping, boxes first.
+pub(crate) trait NearestPairs: PairQuery {
     /// Whether the bound is more than zero, so that a truer distance between boxes is worth its cost.
     const MEASURES: bool = false;
 
@@ -33,255 +42,221 @@ pub(crate) trait PairQuery {
     ) -> Result<Option<[f32x8<S>; 2]>, Stop> {
         Ok(None)
     }
-
-    /// Tests the pairs of triangles in the given lanes. The other lanes name triangles too.
-    fn test_triangles<S: Simd>(&mut self, simd: S, ids: [&[u32; WIDTH]; 2], lanes: LaneMask) -> Flow;
 }
 
-/// How the boxes of one tree appear along the axes of the other.
-struct Frame {
-    scale: Option<Vec3>,
-    /// Half of the matrix, since a box is known by twice its centre and twice its extents.
-    half_columns: [[f32; 3]; 3],
-    half_columns_abs: [[f32; 3]; 3],
-    translation: [f32; 3],
+/// One that wants every pair that touches.
+pub(crate) trait AllPairs: PairQuery {
+    /// The second tree's triangles in the given lanes, in the frame of the first. The other lanes name triangles too.
+    fn hulls<S: Simd>(&self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Hulls, Stop>;
 }
-
-/// How two trees are placed relative to each other.
-pub(crate) struct PairFrames {
-    frames: [Frame; 2],
-    /// The share of the box tests' rounding that the boxes' own padding does not cover.
-    rounding: f32,
-}
-
-impl PairFrames {
-    /// Each tree is first scaled along its own axes. `second_to_first` is rigid.
-    #[inline(always)]
-    pub fn new(second_to_first: &DAffine3, scales: [Option<Vec3>; 2]) -> Self {
-        let frame = |to_other: &DAffine3, scale: Option<Vec3>| {
-            let matrix = DMat3::as_mat3(&to_other.matrix3) * 0.5;
-            let (half_columns, half_columns_abs) = (matrix.to_cols_array_2d(), matrix.abs().to_cols_array_2d());
-            Frame { scale, half_columns, half_columns_abs, translation: to_other.translation.as_vec3().into() }
-        };
-        Self {
-            frames: [frame(&second_to_first.inverse(), scales[0]), frame(second_to_first, scales[1])],
-            rounding: second_to_first.translation.abs().max_element() as f32 * FLOAT_SLACK,
-        }
-    }
-}
-
-/// One side of a waiting pair: a node, or one of a node's boxes alone.
-///
-/// It is a [`Link`] whose index has moved up four bits. Below it are a flag for one box alone, and that box's lane.
-#[derive(Clone, Copy)]
-struct Side(u32);
-
-impl Side {
-    const ALONE: u32 = 8;
-    const LANES: [u32; WIDTH] = [0, 1, 2, 3, 4, 5, 6, 7];
-
-    #[inline(always)]
-    fn whole(link: Link) -> Self {
-        Self((link.0 & Link::LEAF) | link.0 << 4)
-    }
-
-    #[inline(always)]
-    fn link(self) -> Link {
-        Link((self.0 & Link::LEAF) | (self.0 & !Link::LEAF) >> 4)
-    }
-
-    #[inline(always)]
-    fn lone_lane(self) -> Option<usize> {
-        (self.0 & Self::ALONE != 0).then_some((self.0 % Self::ALONE) as usize)
-    }
-
-    #[inline(always)]
-    fn lanes(self) -> LaneMask {
-        self.lone_lane().map_or(first_lanes(WIDTH), |lane| 1 << lane)
-    }
-}
-
-/// A node's boxes along its own tree's axes, and the boxes around those along the other tree's.
-struct Opened<'a, S: Simd> {
-    side: Side,
-    node: Node<'a>,
-    lanes: LaneMask,
-    own: Boxes<S>,
-    other: Boxes<S>,
-}
-
-impl<'a, S: Simd> Opened<'a, S> {
-    /// The boxes along the other tree's axes are grown by `margin`.
-    #[inline(always)]
-    fn new(simd: S, bvh: &'a Bvh, side: Side, frame: &Frame, margin: f32) -> Self {
-        let node = bvh.node(side.link());
-        let own = node.scaled_boxes(simd, frame.scale.as_ref());
-        let center = (own.min + own.max).transformed(&frame.half_columns) + V3::splat(simd, frame.translation);
-        let extents = (own.max - own.min).transformed(&frame.half_columns_abs) + V3::splat(simd, [margin; 3]);
-        let used = if side.link().is_leaf() { node.present_lanes(simd) } else { node.child_lanes(simd) };
-        Self {
-            side,
-            node,
-            lanes: used & side.lanes(),
-            own,
-            other: Boxes { min: center - extents, max: center + extents },
-        }
-    }
-
-    /// How much each box wants to be opened: by its size, much less if it is a leaf's, and not at all if a triangle's.
-    #[inline(always)]
-    fn sizes(&self, simd: S) -> f32x8<S> {
-        if self.side.link().is_leaf() {
-            return f32x8::splat(simd, -1.0);
-        }
-        let sizes = (self.own.max - self.own.min).sum().max(0.0);
-        self.node.links(simd).cast_signed().simd_lt(0).select(sizes * LEAF_RELUCTANCE, sizes)
-    }
-
-    /// The side that follows from opening each box, and from leaving it shut.
-    #[inline(always)]
-    fn next_sides(&self, simd: S) -> [u32x8<S>; 2] {
-        let (links, lanes) = (self.node.links(simd), u32x8::load_array(simd, Side::LANES));
-        [(links & Link::LEAF) | links << 4, lanes | (self.side.0 & !(Side::ALONE - 1)) | Side::ALONE]
-    }
-}
-
-/// The boxes of the first node that are near one box of the second, and for an ordered query the gap to each, which is
-/// negative where they overlap.
-#[inline(always)]
-fn near<S: Simd, Q: PairQuery>(first: &Opened<S>, second: &Opened<S>, lane: usize, bound: f32) -> (LaneMask, f32x8<S>) {
-    let (in_first, in_second) = (second.other.broadcast(lane), second.own.broadcast(lane));
-    let mut gaps = first.own.gaps(&in_first).max(first.other.gaps(&in_second)).max_element();
-    if Q::MEASURES {
-        // Far apart, the gap along the line between the centres is nearly the distance. A NaN is not chosen.
-        let lines = [first.own.center() - in_first.center(), first.other.center() - in_second.center()];
-        let reach = lines[0].abs().dot(first.own.extents()) + lines[1].abs().dot(in_second.extents());
-        let length_squared = lines[0].length_squared();
-        let on_line = (length_squared * (1.0 - FLOAT_SLACK) - reach - f32::MIN_POSITIVE) / length_squared.sqrt();
-        gaps = on_line.simd_gt(gaps).select(on_line, gaps);
-    }
-    let near =
-        if Q::ORDERED { gaps.simd_le(bound) } else { first.own.overlap(&in_first) & first.other.overlap(&in_second) };
-    (first.lanes & bits(near), gaps)
-}
-
-/// A box is left shut while the other is more than this many times its size.
-const SIZE_RATIO: f32 = 2.0;
-
-/// Opening a leaf before the other box is one too makes a pair for each of its triangles. It pays only for a large leaf.
-const LEAF_RELUCTANCE: f32 = 0.125;
 
 /// Enough for any trees of ordinary depth. Deeper ones spill to the heap.
 const PENDING_ROWS: usize = 448;
-const TRIANGLE_ROWS: usize = 192;
+const LEAF_ROWS: usize = 192;
+const TRIANGLE_ROWS: usize = 320;
 
-/// A waiting pair is its two sides, the gap between them, and the row of the first pair that came from the same step.
-type Pending<'a> = Stack<'a, 4, PENDING_ROWS>;
-const GAP: usize = 2;
-const FIRST_SIBLING: usize = 3;
+type Triangles<'a> = Queue<'a, 2, TRIANGLE_ROWS>;
 
-/// Shows the query every pair of triangles whose boxes are within its bound.
-#[inline(always)]
-pub(crate) fn walk_pair<S: Simd, Q: PairQuery>(
-    simd: S,
-    trees: [&Bvh; 2],
-    placement: &PairFrames,
-    query: &mut Q,
-    visits: &mut Visits,
-) -> Flow {
-    let (mut pending_rows, mut triangle_rows, mut spilled) = (storage(), storage(), List::new());
-    let mut pending = Pending::new(&mut pending_rows, &mut spilled);
-    let mut triangles = Queue::<2, TRIANGLE_ROWS>::new(&mut triangle_rows);
-    pending.top.push([Side::whole(trees[0].root).0, Side::whole(trees[1].root).0, 0, 0]);
+impl TreePair<'_> {
+    /// Shows the query every pair of triangles whose boxes are within its bound.
+    #[inline(always)]
+    pub fn walk_nearest(&self, query: &mut impl NearestPairs, visits: &mut Visits) -> Flow {
+        dispatch!(simd => walk_nearest_first(simd, self, query, visits))
+    }
 
-    loop {
-        let bound = query.bound();
-        let sides = if Q::ORDERED { pop_nearest(&mut pending, bound) } else { pending.pop() };
-        if let Some([first, second, ..]) = sides {
-            let margin = placement.rounding + if Q::ORDERED { 0.0 } else { bound };
-            // Few of the second node's boxes are near the first node at all, and often none, so that is asked first.
-            let mut second = Opened::new(simd, trees[1], Side(second), &placement.frames[1], margin);
-            let around_first =
-                trees[0].node(Side(first).link()).scaled_bounds(simd, placement.frames[0].scale.as_ref());
-            second.lanes &= bits(second.other.gaps(&around_first).max_element().simd_le(bound));
-            visits.boxes += WIDTH * (1 + count_lanes(simd, second.lanes));
-            if second.lanes == 0 {
-                continue;
-            }
-            let first = Opened::new(simd, trees[0], Side(first), &placement.frames[0], margin);
-            if first.side.link().is_leaf() && second.side.link().is_leaf() {
-                let ids = [first.node.links(simd), second.node.links(simd)];
-                let heights = query.leaf_heights(simd, ids, [first.lanes, second.lanes])?;
-                for lane in each_lane(second.lanes) {
-                    let mut lanes = first.lanes;
-                    if let Some([tops, bottoms]) = &heights {
-                        lanes &= !bits((-*tops + bottoms[lane]).simd_gt(bound));
-                        if lanes == 0 {
-                            continue;
-                        }
-                    }
-                    lanes &= near::<S, Q>(&first, &second, lane, bound).0;
-                    triangles
-                        .push_lanes([first.node.links(simd), u32x8::splat(simd, second.node.words()[lane])], lanes);
-                }
-            } else {
-                pending.reserve(WIDTH)?;
-                descend::<S, Q>(simd, &first, &second, bound, &mut pending.top);
-            }
-        }
-        if sides.is_none() || (Q::ORDERED && !triangles.is_empty()) || !triangles.has_room_for(WIDTH + 1) {
-            visit_triangles(simd, &mut triangles, query, visits)?;
-        }
-        if sides.is_none() {
-            return Ok(());
-        }
+    /// Shows the query every pair of triangles that may touch.
+    #[inline(always)]
+    pub fn walk_all(&self, query: &mut impl AllPairs, visits: &mut Visits) -> Flow {
+        dispatch!(simd => walk_in_stages(simd, self, query, visits))
     }
 }
 
+/// Beside its two sides, a pair waits with the gap between them, and the row of the first pair from the same step.
+const GAP: usize = 2;
+const FIRST_SIBLING: usize = 3;
+
 #[inline(always)]
-fn descend<S: Simd, Q: PairQuery>(
-    simd: S,
-    first: &Opened<S>,
-    second: &Opened<S>,
-    bound: f32,
-    pending: &mut Queue<4, PENDING_ROWS>,
-) {
-    let ([first_open, first_shut], [second_open, second_shut]) = (first.next_sides(simd), second.next_sides(simd));
-    let (first_sizes, second_sizes) = (first.sizes(simd), second.sizes(simd));
-    let first_sibling = u32x8::splat(simd, pending.len() as u32);
-    for lane in each_lane(second.lanes) {
-        let ((lanes, gaps), second_size) =
-            (near::<S, Q>(first, second, lane, bound), f32x8::splat(simd, second_sizes[lane]));
-        let (open, shut) = (u32x8::splat(simd, second_open[lane]), u32x8::splat(simd, second_shut[lane]));
-        let two_leaves = (first_open & open).cast_signed().simd_lt(0);
-        let first_sides = (two_leaves | (first_sizes * SIZE_RATIO).simd_ge(second_size)).select(first_open, first_shut);
-        let second_sides = (two_leaves | (second_size * SIZE_RATIO).simd_ge(first_sizes)).select(open, shut);
-        let keys = if Q::ORDERED { gaps.bitcast() } else { first_sibling };
-        pending.push_lanes([first_sides, second_sides, keys, first_sibling], lanes);
+fn walk_nearest_first<S: Simd, Q: NearestPairs>(simd: S, pair: &TreePair, query: &mut Q, visits: &mut Visits) -> Flow {
+    let (mut pending_rows, mut triangle_rows, mut spilled) = (storage(), storage(), List::new());
+    let (mut pending, mut triangles) =
+        (Queue::<4, PENDING_ROWS>::new(&mut pending_rows), Triangles::new(&mut triangle_rows));
+    let mut next = Some(pair.roots());
+    while let Some([first, second]) = next {
+        let reach = Reach::of(query);
+        match pair.open(simd, [Side(first), Side(second)], reach, visits) {
+            None => {}
+            Some(leaves) if Link(first & second).is_leaf() => {
+                pair_by_boxes(simd, &leaves, query, &mut triangles)?;
+                visit_triangles(simd, &mut triangles, query, visits)?;
+            }
+            Some(nodes) => {
+                let first_sibling = u32x8::splat(simd, pending.len() as u32);
+                descend(
+                    simd,
+                    &nodes,
+                    reach,
+                    #[inline(always)]
+                    |[first, second], gaps, lanes| {
+                        pending.push_lanes([first, second, gaps.bitcast(), first_sibling], lanes);
+                    },
+                );
+            }
+        }
+        next = pop_nearest(&mut pending, query.bound()).or_else(|| spilled.pop()).map(|row: [u32; 4]| [row[0], row[1]]);
+        pending.make_room(&mut spilled, WIDTH)?;
     }
+    Ok(())
 }
 
 /// Takes the nearest of the latest step's pairs, going back a step whenever none is within `bound`.
 #[inline(always)]
-fn pop_nearest(pending: &mut Pending, bound: f32) -> Option<[u32; 4]> {
-    while let Some(&first) = pending.top.column(FIRST_SIBLING).last() {
+fn pop_nearest(pending: &mut Queue<4, PENDING_ROWS>, bound: f32) -> Option<[u32; 4]> {
+    while let Some(&first) = pending.column(FIRST_SIBLING).last() {
         let (mut nearest, mut least) = (0, f32::INFINITY);
-        for (row, &gap) in pending.top.column(GAP).iter().enumerate().skip(first as usize) {
+        for (row, &gap) in pending.column(GAP).iter().enumerate().skip(first as usize) {
             let gap = f32::from_bits(gap);
             (nearest, least) = std::hint::select_unpredictable(gap <= least, (row, gap), (nearest, least));
         }
         if least <= bound {
-            return Some(pending.top.swap_remove(nearest));
+            return Some(pending.swap_remove(nearest));
         }
-        pending.top.truncate(first as usize);
+        pending.truncate(first as usize);
     }
-    pending.pop()
+    None
+}
+
+#[inline(always)]
+fn pair_by_boxes<S: Simd, Q: NearestPairs>(
+    simd: S,
+    [first, second]: &[Opened<S>; 2],
+    query: &Q,
+    triangles: &mut Triangles,
+) -> Flow {
+    let (ids, bound) = ([first.node.links(simd), second.node.links(simd)], query.bound());
+    let heights = query.leaf_heights(simd, ids, [first.lanes, second.lanes])?;
+    for lane in each_lane(second.lanes) {
+        let mut lanes = first.lanes;
+        if let Some([tops, bottoms]) = &heights {
+            lanes &= !bits((-*tops + bottoms[lane]).simd_gt(bound));
+            if lanes == 0 {
+                continue;
+            }
+        }
+        lanes &= near(first, second, lane, Reach::of(query)).0;
+        triangles.push_lanes([first.node.links(simd), u32x8::splat(simd, second.node.words()[lane])], lanes);
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn walk_in_stages<S: Simd>(simd: S, pair: &TreePair, query: &mut impl AllPairs, visits: &mut Visits) -> Flow {
+    let (mut pending_rows, mut leaf_rows, mut triangle_rows) = (storage(), storage(), storage());
+    let (mut pending, mut leaves) =
+        (Queue::<2, PENDING_ROWS>::new(&mut pending_rows), Queue::<2, LEAF_ROWS>::new(&mut leaf_rows));
+    let (mut triangles, mut hull_places, mut spilled) =
+        (Triangles::new(&mut triangle_rows), MaybeUninit::uninit(), List::new());
+    let mut pairer = LeafPairer {
+        leaves: pair.trees.map(|tree| &tree.leaves[..]),
+        scale: pair.first_scale(),
+        hulls: Memo::new(&mut hull_places),
+    };
+    let roots = pair.roots();
+    if Link(roots[0] & roots[1]).is_leaf() {
+        leaves.push(roots)
+    } else {
+        pending.push(roots)
+    }
+    loop {
+        outlined!(simd, find_leaves(simd, pair, &mut pending, &mut leaves, visits));
+        for (side, nodes) in pairer.leaves.into_iter().enumerate().filter(|(_, nodes)| nodes.len() > MAX_CACHED_LEAVES)
+        {
+            leaves.column(side).iter().for_each(|&side| GridNode::prefetch(nodes, Side(side).link().index()));
+        }
+        for (&first, &second) in leaves.column(0).iter().zip(leaves.column(1)) {
+            visits.boxes += pairer.pair(simd, [Side(first), Side(second)], query, &mut triangles)?;
+            if !triangles.has_room_for(WIDTH + 1) {
+                unlikely();
+                visit_triangles(simd, &mut triangles, query, visits)?;
+            }
+        }
+        leaves.clear();
+        if pending.is_empty() && spilled.is_empty() {
+            return visit_triangles(simd, &mut triangles, query, visits);
+        }
+        pending.balance(&mut spilled, WIDTH)?;
+    }
+}
+
+/// Opens pairs, depth first, until none is left or a queue is nearly full.
+#[inline(always)]
+fn find_leaves<S: Simd>(
+    simd: S,
+    pair: &TreePair,
+    pending: &mut Queue<2, PENDING_ROWS>,
+    leaves: &mut Queue<2, LEAF_ROWS>,
+    visits: &mut Visits,
+) {
+    let (mut pending, mut leaves) = (pending.lend(), leaves.lend());
+    while pending.has_room_for(WIDTH)
+        && leaves.has_room_for(WIDTH)
+        && let Some([first, second]) = pending.pop()
+    {
+        let Some(nodes) = pair.open(simd, [Side(first), Side(second)], Reach::Touching, visits) else { continue };
+        descend(
+            simd,
+            &nodes,
+            Reach::Touching,
+            #[inline(always)]
+            |sides, _, lanes| {
+                let two_leaves = Link::lanes_by_kind(sides[0] & sides[1])[1];
+                pending.push_lanes(sides, lanes & !two_leaves);
+                leaves.push_lanes(sides, lanes & two_leaves);
+            },
+        );
+    }
+}
+
+/// Pairs the triangles of two leaves: each of the first by its box, and each of the second by its hull, which is far
+/// tighter than a turned box. A leaf meets several others within a short while, so its hulls are kept.
+struct LeafPairer<'a> {
+    leaves: [&'a [GridNode]; 2],
+    scale: Option<&'a Vec3>,
+    hulls: Memo<'a, Hulls>,
+}
+
+impl LeafPairer<'_> {
+    /// Returns the number of tests.
+    #[inline(always)]
+    fn pair<S: Simd>(
+        &mut self,
+        simd: S,
+        sides: [Side; 2],
+        query: &impl AllPairs,
+        triangles: &mut Triangles,
+    ) -> Result<usize, Stop> {
+        let (index, memo) = (sides[1].link().index(), &mut self.hulls);
+        let (first, second) = (self.leaves[0][sides[0].link().index()].view(), self.leaves[1][index].view());
+        let hulls = match memo.get(index as u32) {
+            Some(hulls) => hulls,
+            None => outlined!(simd, move {
+                let ids = (second.links(simd) & !ABSENT).to_array();
+                Ok::<_, Stop>(memo.insert(index as u32, query.hulls(simd, &ids, second.present_lanes(simd))?))
+            })?,
+        };
+        let lanes = hulls.near_any(simd, &first.scaled_bounds(simd, self.scale)) & sides[1].lanes();
+        let (boxes, present) = (first.scaled_boxes(simd, self.scale), first.present_lanes(simd) & sides[0].lanes());
+        for lane in each_lane(lanes) {
+            let (near, id) = (hulls.near(simd, lane, &boxes) & present, second.words()[lane]);
+            triangles.push_tagged(first.links(simd), id, near);
+        }
+        Ok(WIDTH * (1 + count_lanes(simd, lanes)))
+    }
 }
 
 #[inline(always)]
 fn visit_triangles<S: Simd>(
     simd: S,
-    triangles: &mut Queue<2, TRIANGLE_ROWS>,
+    triangles: &mut Triangles,
     query: &mut impl PairQuery,
     visits: &mut Visits,
 ) -> Flow {

@@ -1,25 +1,32 @@
 //! What a tree can be built over.
 
 use super::node::REACH;
-use crate::geometry::{Batch, Boxes};
+use crate::geometry::{Batch, Boxes, Triangle};
 use crate::mesh::Reader;
 use crate::simd::*;
 use crate::{Aabb, Result};
 
 /// Numbered things with boxes.
-pub(crate) trait Primitives: Copy + Sync {
+pub(crate) trait Primitives: Copy + Send + Sync {
     fn count(self) -> usize;
 
     /// Whether other threads than the caller's may read them.
     fn is_shareable(self) -> bool;
 
-    /// Starts to load what will soon be read.
-    fn prefetch(self, _ids: &[u32]) {}
+    /// Starts to load what will soon be read, and to find what will be read after that.
+    #[inline(always)]
+    fn prefetch(self, _soon: &[u32; WIDTH], _later: &[u32; WIDTH]) {}
 
     /// The boxes in the given lanes of `ids`, and which of them are finite. The other lanes name primitives too.
     fn raw_boxes<S: Simd>(self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<(Boxes<S>, LaneMask)>;
 
-    /// The same, as the tree stores them: cut off at its reach, and empty where they are not finite.
+    /// The boxes of all eight, if they are quick to read and need no cutting off.
+    #[inline(always)]
+    fn usual_boxes<S: Simd>(self, _: S, _ids: &[u32; WIDTH]) -> Option<Boxes<S>> {
+        None
+    }
+
+    /// The raw boxes, as the tree stores them: cut off at its reach, and empty where they are not finite.
     #[inline(always)]
     fn boxes<S: Simd>(self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<(Boxes<S>, LaneMask)> {
         let (boxes, present) = self.raw_boxes(simd, ids, lanes)?;
@@ -40,8 +47,21 @@ impl Primitives for Reader<'_> {
         !self.mesh().has_callback()
     }
 
-    fn prefetch(self, ids: &[u32]) {
-        Reader::prefetch(self, ids);
+    /// A leaf's first and last triangles bring in most of the cache lines of its vertices.
+    #[inline(always)]
+    fn prefetch(self, soon: &[u32; WIDTH], later: &[u32; WIDTH]) {
+        self.prefetch_indices(later);
+        self.prefetch_vertices(&[soon[0], soon[WIDTH - 1]]);
+    }
+
+    #[inline(always)]
+    fn usual_boxes<S: Simd>(self, simd: S, ids: &[u32; WIDTH]) -> Option<Boxes<S>> {
+        if self.mesh().has_callback() {
+            return None;
+        }
+        let triangle @ Triangle { a, b, c } = self.gather(simd, ids, first_lanes(WIDTH)).ok()?;
+        let is_near = (a.loose_dot(a) + b.loose_dot(b) + c.loose_dot(c)).simd_lt(0.5 * REACH * REACH);
+        is_near.all_true().then_some(Boxes { min: triangle.min(), max: triangle.max() })
     }
 
     #[inline(always)]

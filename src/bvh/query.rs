@@ -4,41 +4,39 @@ use super::Node;
 use crate::error::{Flow, Stop};
 use crate::simd::*;
 
+/// The breadth for a query that may end early. Going deeper sooner saves boxes, but less time than it loses in stalls.
+pub(crate) const EARLY_BREADTH: usize = 12;
+
 /// What a query tells the walk: which of these eight boxes, and what about these eight triangles?
 pub(crate) trait Query {
-    /// Whether nearer boxes should be visited first, and those beyond [`Self::bound`] not at all.
-    const ORDERED: bool;
+    /// Whether nearer boxes should be visited first, and those beyond [`BoxTest::bound`] not at all.
+    const ORDERED: bool = false;
 
     /// Whether an ordered query sees one leaf at a time, nearest first. That suits one whose bound starts out far too
     /// wide, and whose triangles are dear.
     const LEAF_BY_LEAF: bool = false;
 
-    /// Whether [`Self::test_leaf`] ever accepts a triangle.
-    const ACCEPTS: bool = false;
+    /// A query that is not ordered may be a party of up to 64, which walk together, so that each stage is long enough
+    /// to hide its loads and its misprediction. Whatever waits in a queue then carries the number of its member.
+    const IS_PARTY: bool = false;
+
+    #[inline(always)]
+    fn members(&self) -> usize {
+        1
+    }
 
     /// How many branches and leaves may wait before the walk turns to going deeper. The walk has a limit too.
-    fn breadth(&self) -> usize;
-
-    /// The boxes that matter, and for an ordered query a lower bound, not negative, on the distance to each.
-    fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>);
-
-    /// The same for a branch. A query may deal with a child by itself, and leave its lane out.
-    ///
-    /// While the walk `is_narrow`, each level waits for the last, and a quick test serves better than a tight one.
     #[inline(always)]
-    fn test_branch<S: Simd>(&mut self, simd: S, branch: &Node, _is_narrow: bool) -> Result<(LaneMask, f32x8<S>), Stop> {
-        Ok(self.test_boxes(simd, branch))
+    fn breadth(&self) -> usize {
+        usize::MAX
     }
 
-    /// Out of the triangles `present` in a leaf, those that need testing, and those that it accepts by their boxes.
-    #[inline(always)]
-    fn test_leaf<S: Simd>(&self, simd: S, leaf: &Node, present: LaneMask) -> (LaneMask, LaneMask) {
-        (self.test_boxes(simd, leaf).0 & present, 0)
-    }
+    /// The test of boxes, until triangles are next tested. What it holds by value stays in registers.
+    fn box_test(&mut self) -> impl BoxTest;
 
-    /// Takes the triangles in the given lanes of `ids`, which it accepted.
+    /// Is told how many boxes the walk has tested so far, before each group of triangles, and may give up.
     #[inline(always)]
-    fn accept<S: Simd>(&mut self, _: S, _ids: &[u32; WIDTH], _lanes: LaneMask) -> Flow {
+    fn afford(&self, _boxes: usize) -> Flow {
         Ok(())
     }
 
@@ -46,120 +44,59 @@ pub(crate) trait Query {
     #[inline(always)]
     fn prefetch(&self, _ids: &[u32]) {}
 
-    /// Tests the triangles in the given lanes of `ids`. The other lanes name triangles too.
-    fn test_triangles<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow;
+    fn test_triangles<S: Simd>(&mut self, simd: S, reached: Reached) -> Flow;
+}
+
+/// Triangles that box tests have led to.
+#[derive(Clone, Copy)]
+pub(crate) struct Reached<'a> {
+    /// Every lane names a triangle.
+    pub ids: &'a [u32; WIDTH],
+    /// Those to test.
+    pub lanes: LaneMask,
+    /// In a party, whom to test each for.
+    pub members: &'a [u32; WIDTH],
+}
+
+pub(crate) trait BoxTest {
+    /// Whether [`Self::test_leaf`] ever accepts a triangle.
+    const ACCEPTS: bool = false;
+
+    /// The boxes that matter, and for an ordered query a lower bound, not negative, on the distance to each.
+    fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>);
+
+    /// The same for a branch, once so many wait that a tight test serves better than a quick one. A query may deal with
+    /// a child by itself, and leave its lane out.
+    #[inline(always)]
+    fn test_among_many<S: Simd>(&mut self, simd: S, branch: &Node) -> Result<LaneMask, Stop> {
+        Ok(self.test_boxes(simd, branch).0)
+    }
+
+    /// The triangles of a leaf that need testing, and those that it accepts by their boxes. Either may have absent ones.
+    #[inline(always)]
+    fn test_leaf<S: Simd>(&self, simd: S, leaf: &Node) -> (LaneMask, LaneMask) {
+        (self.test_boxes(simd, leaf).0, 0)
+    }
+
+    /// The most accepted triangles that it has a use for.
+    #[inline(always)]
+    fn room(&self) -> usize {
+        usize::MAX
+    }
+
+    /// Takes triangles that it accepted: the first `count` of these.
+    #[inline(always)]
+    fn accept(&mut self, _ids: &[[u32; WIDTH]], _count: usize) -> Flow {
+        Ok(())
+    }
+
+    /// In a party, is told whom the next node is tested for.
+    #[inline(always)]
+    fn turn_to(&mut self, _member: u32) {}
 
     /// The distance beyond which nothing matters any longer. It may only shrink.
     #[inline(always)]
     fn bound(&self) -> f32 {
         f32::INFINITY
-    }
-}
-
-/// Several queries that walk together, so that each stage is long enough to hide its loads and its misprediction.
-///
-/// Whatever waits in a queue carries the number of the query that it belongs to. One [`Query`] is a party of one.
-pub(crate) trait Party {
-    /// See [`Query::LEAF_BY_LEAF`]. It is only for a party of one.
-    const LEAF_BY_LEAF: bool = false;
-
-    /// See [`Query::ACCEPTS`]. It too is only for a party of one.
-    const ACCEPTS: bool = false;
-
-    /// The number of queries, which is at most 64.
-    fn size(&self) -> usize;
-
-    /// As in [`Query`], for all the members together.
-    fn breadth(&self) -> usize;
-
-    /// The children that matter, and the word that each carries: its member, or a lone query's distance.
-    fn test_branch<S: Simd>(
-        &mut self,
-        simd: S,
-        member: u32,
-        branch: &Node,
-        is_narrow: bool,
-    ) -> Result<(LaneMask, u32x8<S>), Stop>;
-
-    fn test_leaf<S: Simd>(
-        &mut self,
-        simd: S,
-        member: u32,
-        leaf: &Node,
-        present: LaneMask,
-    ) -> Result<(LaneMask, LaneMask), Stop>;
-
-    #[inline(always)]
-    fn accept<S: Simd>(&mut self, _: S, _ids: &[u32; WIDTH], _lanes: LaneMask) -> Flow {
-        Ok(())
-    }
-
-    fn prefetch(&self, ids: &[u32]);
-
-    fn test_triangles<S: Simd>(&mut self, simd: S, members: &[u32; WIDTH], ids: &[u32; WIDTH], lanes: LaneMask)
-    -> Flow;
-
-    /// Whether a branch that was set aside with this word still matters.
-    fn still_needs(&self, word: u32) -> bool;
-}
-
-pub(super) struct Alone<'a, Q>(pub &'a mut Q);
-
-impl<Q: Query> Party for Alone<'_, Q> {
-    const LEAF_BY_LEAF: bool = Q::LEAF_BY_LEAF;
-    const ACCEPTS: bool = Q::ACCEPTS;
-
-    #[inline(always)]
-    fn size(&self) -> usize {
-        1
-    }
-
-    #[inline(always)]
-    fn breadth(&self) -> usize {
-        self.0.breadth()
-    }
-
-    /// Distances are not negative, so their bits sort as they do.
-    #[inline(always)]
-    fn test_branch<S: Simd>(
-        &mut self,
-        simd: S,
-        _: u32,
-        branch: &Node,
-        is_narrow: bool,
-    ) -> Result<(LaneMask, u32x8<S>), Stop> {
-        let (lanes, distances) = self.0.test_branch(simd, branch, is_narrow)?;
-        Ok((lanes, distances.abs().bitcast()))
-    }
-
-    #[inline(always)]
-    fn test_leaf<S: Simd>(
-        &mut self,
-        simd: S,
-        _: u32,
-        leaf: &Node,
-        present: LaneMask,
-    ) -> Result<(LaneMask, LaneMask), Stop> {
-        Ok(self.0.test_leaf(simd, leaf, present))
-    }
-
-    #[inline(always)]
-    fn accept<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
-        self.0.accept(simd, ids, lanes)
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, ids: &[u32]) {
-        self.0.prefetch(ids);
-    }
-
-    #[inline(always)]
-    fn test_triangles<S: Simd>(&mut self, simd: S, _: &[u32; WIDTH], ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
-        self.0.test_triangles(simd, ids, lanes)
-    }
-
-    #[inline(always)]
-    fn still_needs(&self, word: u32) -> bool {
-        !Q::ORDERED || f32::from_bits(word) <= self.0.bound()
     }
 }

@@ -1,14 +1,14 @@
 //! Setting every box from the primitives, children first. A build ends with this too.
 
 use super::node::{ABSENT, Extent, Stored};
-use super::{Branches, Bvh, GridNode, Link, Primitives};
+use super::{Bounds, Branches, Bvh, GridNode, Link, Primitives};
 use crate::geometry::Boxes;
 use crate::simd::*;
 use crate::threads::{Threads, for_each_run};
 use crate::{Aabb, List, Result};
 
 /// The leaves that are worth handing to another thread.
-const GRAIN: usize = 1024;
+const GRAIN: usize = 128;
 
 /// A larger mesh does not fit the last cache along with its tree, and prefetching begins to pay.
 const MAX_CACHED_PRIMITIVES: usize = 1 << 18;
@@ -21,7 +21,7 @@ impl Bvh {
     pub fn refit(&mut self, primitives: impl Primitives, threads: Option<&Threads>) -> Result<()> {
         assert_eq!(primitives.count(), self.primitive_count());
         // Parents are fitted to exact boxes: stored ones would grow at each level.
-        let mut bounds = List::filled(self.branches.len() + self.leaves.len(), Aabb::EMPTY)?;
+        let mut bounds = List::filled(self.branches.len() + self.leaves.len(), Bounds::EMPTY)?;
         let leaf_bounds = &mut bounds[self.branches.len()..];
         self.revision = Self::next_revision();
 
@@ -33,13 +33,13 @@ impl Bvh {
             &|_, (leaves, bounds)| dispatch!(simd => fit_leaves(simd, primitives, leaves, bounds)),
         )?;
         self.branches.fit(&mut bounds);
-        self.bounds = bounds[0];
+        self.bounds = bounds[0].to_aabb();
         Ok(())
     }
 }
 
 impl Branches {
-    fn fit(&mut self, bounds: &mut [Aabb]) {
+    fn fit(&mut self, bounds: &mut [Bounds]) {
         match self {
             Self::Float(branches) => dispatch!(simd => fit_branches(simd, branches, bounds)),
             Self::Grid(branches) => dispatch!(simd => fit_branches(simd, branches, bounds)),
@@ -49,50 +49,100 @@ impl Branches {
 
 /// `bounds` has a box for each branch, and then one for each leaf.
 #[inline(always)]
-fn fit_branches<S: Simd>(simd: S, branches: &mut [impl Stored], bounds: &mut [Aabb]) {
+fn fit_branches<S: Simd>(simd: S, branches: &mut [impl Stored], bounds: &mut [Bounds]) {
     let first_leaf = branches.len();
     for (index, branch) in branches.iter_mut().enumerate().rev() {
-        let mut children = [&Aabb::EMPTY; WIDTH];
+        let mut children = [&Bounds::EMPTY; WIDTH];
         for (child, &link) in children.iter_mut().zip(branch.view().words()) {
             let bounds = &bounds[Link(link).index() + usize::from(Link(link).is_leaf()) * first_leaf];
-            *child = std::hint::select_unpredictable(Link(link) == Link::NONE, &Aabb::EMPTY, bounds);
+            *child = std::hint::select_unpredictable(Link(link) == Link::NONE, &Bounds::EMPTY, bounds);
         }
-        let boxes = Boxes::gather(simd, children);
-        let extent = Extent::of(&boxes);
-        branch.set_boxes(simd, &boxes, &extent);
-        bounds[index] = extent.union;
+        let boxes = Bounds::gather(simd, children);
+        let union = children.iter().fold(
+            Bounds::EMPTY,
+            #[inline(always)]
+            |union, child| union.with(simd, child),
+        );
+        branch.set_boxes(&boxes, &Extent::new(simd, &union));
+        bounds[index] = union;
     }
 }
 
-/// Reads a group of leaves and then stores them. In two short loops the processor overlaps several leaves, which it
+/// Takes a group of leaves through each step in turn. In short loops the processor overlaps several leaves, which it
 /// cannot do in one long one.
 #[inline(always)]
 fn fit_leaves<S: Simd>(
     simd: S,
     primitives: impl Primitives,
-    leaves: &mut [GridNode],
-    bounds: &mut [Aabb],
+    mut rest: &mut [GridNode],
+    bounds: &mut [Bounds],
 ) -> Result<()> {
     let is_large = primitives.count() > MAX_CACHED_PRIMITIVES;
-    let empty = Boxes::splat(simd, &Aabb::EMPTY);
-    let (mut ids, mut read) = ([[0; WIDTH]; GROUP], [(empty, Extent::of(&empty)); GROUP]);
-    for (leaves, bounds) in leaves.chunks_mut(GROUP).zip(bounds.chunks_mut(GROUP)) {
-        for (ids, leaf) in ids.iter_mut().zip(&*leaves) {
-            *ids = (leaf.view().links(simd) & !ABSENT).to_array();
-        }
-        if is_large {
-            primitives.prefetch(ids.as_flattened());
+    let (mut ids, mut read) = ([[0; WIDTH]; GROUP], [Boxes::splat(simd, &Aabb::EMPTY); GROUP]);
+    let mut extents = [Extent::new(simd, &Bounds::EMPTY); GROUP];
+    for bounds in bounds.chunks_mut(GROUP) {
+        let leaves;
+        (leaves, rest) = rest.split_at_mut(bounds.len());
+        for (ids, leaf) in ids.iter_mut().zip(&mut *leaves) {
+            *ids = named_by(simd, leaf);
+            leaf.links = all_present(simd, ids);
         }
         for ((leaf, ids), read) in leaves.iter_mut().zip(&ids).zip(&mut read) {
-            let lanes = u32x8::load_array_ref(simd, ids);
-            let (boxes, present) = primitives.boxes(simd, ids, bits(lanes.simd_ne(ids[0])) | 1)?;
-            leaf.links = mask32x8::from_bitmask(simd, present.into()).select(lanes, lanes | ABSENT).to_array();
-            *read = (boxes, Extent::of(&boxes));
+            match primitives.usual_boxes(simd, ids) {
+                Some(boxes) => *read = boxes,
+                None => outlined!(simd, move read_with_care(simd, primitives, leaf, ids, read))?,
+            }
         }
-        for ((leaf, bounds), (boxes, extent)) in leaves.iter_mut().zip(bounds).zip(&read) {
-            leaf.set_boxes(simd, boxes, extent);
-            *bounds = extent.union;
+        for (bounds, boxes) in bounds.iter_mut().zip(&read) {
+            *bounds = Bounds::of(boxes);
+        }
+        for (extent, bounds) in extents.iter_mut().zip(&*bounds) {
+            *extent = Extent::new(simd, bounds);
+        }
+        for (index, ((leaf, extent), boxes)) in leaves.iter_mut().zip(&extents).zip(&read).enumerate() {
+            if is_large {
+                look_ahead(simd, primitives, rest, index);
+            }
+            leaf.set_boxes(boxes, extent);
         }
     }
     Ok(())
+}
+
+/// The primitive in each lane, whether it is present or not.
+#[inline(always)]
+fn named_by<S: Simd>(simd: S, leaf: &GridNode) -> [u32; WIDTH] {
+    (leaf.view().links(simd) & !ABSENT).to_array()
+}
+
+/// A leaf's links, with only the unused lanes marked absent.
+#[inline(always)]
+fn all_present<S: Simd>(simd: S, ids: &[u32; WIDTH]) -> [u32; WIDTH] {
+    let (lanes, marks) =
+        (u32x8::load_array_ref(simd, ids), u32x8::from_fn(simd, |lane| if lane == 0 { 0 } else { ABSENT }));
+    lanes.simd_eq(ids[0]).select(lanes | marks, lanes).to_array()
+}
+
+/// Reads only the lanes in use, and marks those that are not finite.
+#[inline(always)]
+fn read_with_care<S: Simd>(
+    simd: S,
+    primitives: impl Primitives,
+    leaf: &mut GridNode,
+    ids: &[u32; WIDTH],
+    read: &mut Boxes<S>,
+) -> Result<()> {
+    let (boxes, present) = primitives.boxes(simd, ids, leaf.view().present_lanes(simd))?;
+    let ids = u32x8::load_array_ref(simd, ids);
+    (*read, leaf.links) = (boxes, mask32x8::from_bitmask(simd, present.into()).select(ids, ids | ABSENT).to_array());
+    Ok(())
+}
+
+/// Starts each load of the leaves to come, a group earlier than the one that needs it.
+#[inline(always)]
+fn look_ahead<S: Simd>(simd: S, primitives: impl Primitives, rest: &[GridNode], index: usize) {
+    GridNode::prefetch(rest, index + 3 * GROUP);
+    if let Some(later) = rest.get(index + GROUP) {
+        primitives.prefetch(&named_by(simd, &rest[index]), &named_by(simd, later));
+    }
 }

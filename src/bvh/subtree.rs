@@ -1,6 +1,6 @@
 //! Listing a subtree's primitives, for a query that is known to touch them all.
 
-use super::{Bvh, Link, Stored};
+use super::{Bvh, Link, MAX_DEPTH, Stored};
 use crate::error::Flow;
 use crate::simd::*;
 
@@ -12,26 +12,20 @@ impl Bvh {
         simd: S,
         links: &[u32; WIDTH],
         lanes: LaneMask,
-        take: &mut impl FnMut(u32x8<S>, LaneMask) -> Flow,
+        mut take: impl FnMut(u32x8<S>, LaneMask) -> Flow,
     ) -> Flow {
-        let loaded = u32x8::load_array_ref(simd, links);
-        for lane in each_lane(lanes & Link::leaf_lanes(loaded)) {
-            let leaf = self.leaves[Link(links[lane]).index()].view();
-            take(leaf.links(simd), leaf.present_lanes(simd))?;
+        let mut rows = storage();
+        let (mut branches, mut next) = (Queue::<1, { (MAX_DEPTH + 1) * WIDTH }>::new(&mut rows), (links, lanes));
+        loop {
+            let (links, lanes) = (u32x8::load_array_ref(simd, next.0), next.1);
+            let [to_branches, to_leaves] = Link::lanes_by_kind(links);
+            branches.push_lanes([links], lanes & to_branches);
+            for lane in each_lane(lanes & to_leaves) {
+                let leaf = self.leaves[Link(next.0[lane]).index()].view();
+                take(leaf.links(simd), leaf.present_lanes(simd))?;
+            }
+            let Some([branch]) = branches.pop() else { return Ok(()) };
+            next = (self.branches.get(branch as usize).words(), first_lanes(WIDTH));
         }
-        for lane in each_lane(lanes & Link::branch_lanes(loaded)) {
-            self.for_all_below(simd, self.branches.get(links[lane] as usize).words(), take)?;
-        }
-        Ok(())
-    }
-
-    /// It recurses, at most [`MAX_DEPTH`](super::MAX_DEPTH) deep.
-    fn for_all_below<S: Simd>(
-        &self,
-        simd: S,
-        links: &[u32; WIDTH],
-        take: &mut impl FnMut(u32x8<S>, LaneMask) -> Flow,
-    ) -> Flow {
-        outlined!(simd, self.for_each_below(simd, links, first_lanes(WIDTH), take))
     }
 }

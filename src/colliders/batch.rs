@@ -2,14 +2,14 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::ray::HitRules;
-use super::ray_party::{PARTY_SIZE, cast_together};
+use super::ray_party::{PARTY_SIZE, Party};
+use super::ray_search::HitRules;
 use crate::bvh::Visits;
 use crate::threads::for_each_run;
 use crate::{Body, Error, List, Ray, RayCollider, RayHit, Report, Result, Threads, Volume, VolumeCollider};
 
 /// The queries that are handed to a thread at a time. No run depends on another, so threads change no result.
-const RUN: usize = 32 * PARTY_SIZE;
+const RUN: usize = 8 * PARTY_SIZE;
 
 /// The most queries in a batch.
 pub const MAX_BATCH: usize = u32::MAX as usize;
@@ -59,14 +59,17 @@ impl RayCollider {
         rules: HitRules,
         hits: &mut [RayHit],
     ) -> Result<Report> {
-        (start..).zip(rays).try_for_each(|(index, ray)| ray.check().map_err(|error| error.in_batch(index)))?;
+        for (index, ray) in (start..).zip(rays) {
+            ray.check().map_err(|error| error.in_batch(index))?;
+        }
         let (triangles, mut visits, mut done) = (body.triangles()?, Visits::default(), 0);
-        for (rays, hits) in rays.as_chunks().0.iter().zip(hits.as_chunks_mut().0) {
-            let local = body.pose.map(|pose| rays.map(|ray: Ray| ray.local_to(pose)));
-            if !cast_together(body.bvh, triangles, rules, local.as_ref().unwrap_or(rays), hits, &mut visits)? {
+        let mut party = Party::new(triangles, rules);
+        for (rays, hits) in rays.chunks(PARTY_SIZE).zip(hits.chunks_mut(PARTY_SIZE)) {
+            let local = rays.iter().map(|ray| body.pose.map_or(*ray, |pose| ray.local_to(pose)));
+            if body.scale.is_some() || !party.cast(body.bvh, local, hits, &mut visits)? {
                 break;
             }
-            done += PARTY_SIZE;
+            done += rays.len();
         }
 
         let mut report = Report { box_tests: visits.boxes, triangle_tests: visits.triangles, ..Report::default() };

@@ -5,6 +5,7 @@ mod cache;
 mod pair;
 mod ray;
 mod ray_party;
+mod ray_search;
 mod report;
 mod slabs;
 mod solid;

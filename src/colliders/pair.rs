@@ -3,9 +3,9 @@
 use glam::{DVec3, Vec3};
 
 use super::report::{Quota, Report};
-use crate::bvh::{PairFrames, PairQuery, Visits, walk_pair};
+use crate::bvh::{AllPairs, NearestPairs, PairQuery, TreePair, Visits};
 use crate::error::{Flow, Stop};
-use crate::geometry::{Batch, Corners, each_part, plainly_pierce, sift_triangles, triangles_touch};
+use crate::geometry::{Batch, Corners, FLOAT_SLACK, Hulls, each_part, plainly_pierce, sift_triangles, triangles_touch};
 use crate::model::Triangles;
 use crate::simd::*;
 use crate::{Body, List, Result};
@@ -116,14 +116,11 @@ impl TreeCollider {
             }
         }
 
-        let frames = PairFrames::new(&frame, [first.scale.copied(), second.scale.copied()]);
+        let pair = TreePair::new(trees, &frame, [first.scale.copied(), second.scale.copied()]);
+        let mut search = Search { test: &test, quota, pairs };
         let flow = match self.first_contact {
-            true => {
-                dispatch!(simd => walk_pair(simd, trees, &frames, &mut Search::<true> { test: &test, quota, pairs }, &mut visits))
-            }
-            false => {
-                dispatch!(simd => walk_pair(simd, trees, &frames, &mut Search::<false> { test: &test, quota, pairs }, &mut visits))
-            }
+            true => pair.walk_nearest(&mut search, &mut visits),
+            false => pair.walk_all(&mut search, &mut visits),
         };
         let report = quota.settle(flow, pairs, visits)?;
         if let (Some(cache), Some(&found)) = (cache, pairs.first()) {
@@ -190,20 +187,31 @@ impl TriangleTest<'_> {
     }
 }
 
-struct Search<'a, const FIRST_CONTACT: bool> {
+struct Search<'a> {
     test: &'a TriangleTest<'a>,
     quota: Quota,
     pairs: &'a mut List<[u32; 2]>,
 }
 
-impl<const FIRST_CONTACT: bool> PairQuery for Search<'_, FIRST_CONTACT> {
-    const ORDERED: bool = FIRST_CONTACT;
-
+impl NearestPairs for Search<'_> {
     #[inline(always)]
     fn bound(&self) -> f32 {
         0.0
     }
+}
 
+impl AllPairs for Search<'_> {
+    #[inline(always)]
+    fn hulls<S: Simd>(&self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Hulls, Stop> {
+        let (batch, (rotation, translation)) = (self.test.triangles[1].batch(simd, ids, lanes)?, &self.test.in_floats);
+        let placed = batch.corners.loosely_placed(rotation, *translation);
+        // The second term keeps it a normal float.
+        let rounding = (batch.magnitude + translation.abs().max_element()).mul_add(FLOAT_SLACK, 1e-30);
+        Ok(Hulls::new(&placed, rounding, batch.present))
+    }
+}
+
+impl PairQuery for Search<'_> {
     #[inline(always)]
     fn test_triangles<S: Simd>(&mut self, simd: S, ids: [&[u32; WIDTH]; 2], lanes: LaneMask) -> Flow {
         let test = self.test;
@@ -216,7 +224,7 @@ impl<const FIRST_CONTACT: bool> PairQuery for Search<'_, FIRST_CONTACT> {
         for (lane, pair) in packed.iter_mut().enumerate() {
             *pair = [columns[0][lane], columns[1][lane]];
         }
-        self.pairs.extend_from_prefix(packed, count_lanes(simd, touching))?;
+        self.pairs.extend_from_prefix(&[packed], count_lanes(simd, touching))?;
         self.quota.allows_more(self.pairs.len())
     }
 }

@@ -83,6 +83,12 @@ impl Quota {
         if found < self.stop_at { Ok(()) } else { Err(Stop::Satisfied) }
     }
 
+    /// How many more to look for, after finding that many.
+    #[inline(always)]
+    pub fn room(&self, found: usize) -> usize {
+        self.stop_at - found
+    }
+
     /// Whether the result that brings the count to `found` is within the cap.
     #[inline(always)]
     pub fn keeps(&self, found: usize) -> bool {

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use glam::{Vec3, Vec3A};
 
-use crate::Ray;
 use crate::bvh::{Node, Ruler};
 use crate::geometry::FLOAT_SLACK;
 use crate::simd::*;
@@ -16,13 +15,8 @@ const MAX_INVERSE_SLOPE: f32 = (1_u64 << 62) as f32;
 /// A direction whose largest coordinate is outside this range is first scaled into it, unless it is zero.
 const USUAL_LENGTHS: Range<f32> = 1.0 / 1024.0..65536.0;
 
-#[cold]
-fn rescale(direction: Vec3A) -> (Vec3A, f32) {
-    let longest = direction.abs().max_element().max(f32::MIN_POSITIVE);
-    (direction / longest, longest)
-}
-
 /// A ray, prepared for the slab test.
+#[derive(Clone, Copy)]
 pub(crate) struct Slabs {
     ruler: Ruler,
     /// How much earlier a swept volume enters each slab, and how much later it leaves. It also covers the
@@ -35,16 +29,18 @@ pub(crate) struct Slabs {
 impl Slabs {
     /// `scale` stretches the tree. `thickness` grows every box along each axis, for sweeping a volume.
     #[inline(always)]
-    pub fn new(ray: &Ray, scale: Option<&Vec3>, thickness: Vec3) -> Self {
+    pub fn new(mut origin: Vec3A, mut direction: Vec3A, scale: Option<&Vec3>, thickness: Vec3) -> Self {
         let is_thick = scale.is_some() || thickness != Vec3::ZERO;
-        let [mut origin, mut direction, mut thickness] = [ray.origin, ray.direction, thickness].map(Vec3A::from);
+        let mut thickness = Vec3A::from(thickness);
         if let Some(scale) = scale.copied().map(Vec3A::from) {
             (origin, direction) = (origin / scale, direction / scale);
             thickness /= scale.abs();
         }
-        let mut stretch = 1.0;
-        if !USUAL_LENGTHS.contains(&direction.abs().max_element()) {
-            (direction, stretch) = rescale(direction);
+        let (mut stretch, longest) = (1.0, direction.abs().max_element());
+        if !USUAL_LENGTHS.contains(&longest) {
+            unlikely();
+            stretch = longest.max(f32::MIN_POSITIVE);
+            direction /= stretch;
         }
         let steepness = direction.abs().recip().min(Vec3A::splat(MAX_INVERSE_SLOPE));
         let inverse = steepness.copysign(direction);
@@ -61,9 +57,21 @@ impl Slabs {
     /// The boxes that the ray meets within `bound`, and where it enters each.
     #[inline(always)]
     pub fn test<S: Simd>(&self, simd: S, node: &Node, bound: f32) -> (LaneMask, f32x8<S>) {
+        self.test_with(simd, node, bound, self.lead)
+    }
+
+    /// The same for a ray that is neither scaled nor thick, which is quicker for knowing.
+    #[inline(always)]
+    pub fn test_thin<S: Simd>(&self, simd: S, node: &Node, bound: f32) -> (LaneMask, f32x8<S>) {
+        debug_assert!(self.lead.is_none());
+        self.test_with(simd, node, bound, None)
+    }
+
+    #[inline(always)]
+    fn test_with<S: Simd>(&self, simd: S, node: &Node, bound: f32, lead: Option<Vec3A>) -> (LaneMask, f32x8<S>) {
         let [lower, upper] = node.distances(simd, &self.ruler);
         let (mut entry, mut exit) = (lower.min(upper), lower.max(upper));
-        if let Some(lead) = self.lead {
+        if let Some(lead) = lead {
             (entry, exit) = (entry - V3::splat(simd, lead), exit + V3::splat(simd, lead));
         }
         let (entry, exit) = (entry.x.max(entry.y).max(entry.z.max(0.0)), exit.x.min(exit.y).min(exit.z.min(bound)));

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::report::{Quota, Report};
 use super::slabs::Slabs;
-use crate::bvh::{Node, Query, Visits, walk};
+use crate::bvh::{BoxTest, Node, Query, Reached, Visits, walk};
 use crate::classic::SourceTree;
 use crate::error::{Flow, Stop};
 use crate::geometry::{AabbProbe, Probe, box_near_segment, ray_meets_box};
@@ -91,7 +91,7 @@ impl LeafCollider {
         let (wide, before, mut visits) = (tree.wide()?, found.len(), Visits::default());
         let quota = Quota::new(self.first_contact, self.max_results);
         let mut search = Search { filter, touches, tree, leaves: &wide.nodes, quota, before, found };
-        let flow = dispatch!(simd => walk(simd, &wide.bvh, &mut search, &mut visits));
+        let flow = walk(&wide.bvh, &mut search, &mut visits);
         // The first contact is a whole leaf, so only the cap cuts the list.
         let report =
             Stop::settle(flow).map(|()| Quota::new(false, self.max_results).report(found.len() - before, visits));
@@ -108,7 +108,8 @@ enum Filter {
 
 impl Filter {
     fn swept(ray: &Ray, distance: f32, radius: f32) -> Self {
-        let slabs = Slabs::new(ray, None, Vec3::splat(radius.min(16.0 * MAX_COORDINATE)));
+        let slabs =
+            Slabs::new(ray.origin.into(), ray.direction.into(), None, Vec3::splat(radius.min(16.0 * MAX_COORDINATE)));
         let bound = slabs.bound(distance);
         Self::Swept(slabs, bound)
     }
@@ -137,23 +138,28 @@ impl Search<'_> {
 }
 
 impl Query for Search<'_> {
-    const ORDERED: bool = false;
-
     #[inline(always)]
     fn breadth(&self) -> usize {
         if self.quota.is_first_contact() { 4 } else { usize::MAX }
     }
 
     #[inline(always)]
-    fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>) {
-        match &self.filter {
-            Filter::Bounds(probe) => (probe.may_touch(simd, &node.boxes(simd)), f32x8::splat(simd, 0.0)),
-            Filter::Swept(slabs, bound) => slabs.test(simd, node, *bound),
-        }
+    fn box_test(&mut self) -> impl BoxTest {
+        &*self
     }
 
     #[inline(always)]
-    fn test_triangles<S: Simd>(&mut self, _: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
+    fn test_triangles<S: Simd>(&mut self, _: S, Reached { ids, lanes, .. }: Reached) -> Flow {
         each_lane(lanes).try_for_each(|lane| self.visit(ids[lane]))
+    }
+}
+
+impl BoxTest for &Search<'_> {
+    #[inline(always)]
+    fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>) {
+        match &self.filter {
+            Filter::Bounds(probe) => (probe.may_touch(simd, &node.scaled(None)), f32x8::splat(simd, 0.0)),
+            Filter::Swept(slabs, bound) => slabs.test(simd, node, *bound),
+        }
     }
 }

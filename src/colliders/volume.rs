@@ -234,7 +234,7 @@ impl VolumeCollider {
             true => solid,
             false => solid.padded(body.pose.map_or(0.0, |pose| pose.translation.abs().max_element())),
         };
-        let report = self.search(&searched.probe(), cache.touched_mut(), body)?;
+        let report = self.search(searched.probe(), cache.touched_mut(), body)?;
         if fatten && !report.truncated {
             cache.remember(&solid, body.bvh.revision(), self.primitive_tests);
         }
@@ -243,7 +243,7 @@ impl VolumeCollider {
 
     /// Replaces the contents of `touched`, whose first triangle is the last answer.
     #[inline(always)]
-    fn search(&self, probe: &impl Probe, touched: &mut List<u32>, body: &Body) -> Result<Report> {
+    fn search(&self, probe: impl Probe, touched: &mut List<u32>, body: &Body) -> Result<Report> {
         let margin = if self.primitive_tests { DOUBLE_SLACK } else { f64::from(FLOAT_SLACK) / 4.0 };
         let (quota, mut visits) =
             (Quota::new(self.first_contact, self.max_results).after(self.kept), Visits::default());

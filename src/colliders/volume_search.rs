@@ -2,14 +2,14 @@
 
 use super::report::Quota;
 use crate::List;
-use crate::bvh::{Bvh, Node, Query, Visits, walk};
+use crate::bvh::{BoxTest, Bvh, EARLY_BREADTH, Node, Query, Reached, Visits, walk};
 use crate::error::{Flow, Stop};
 use crate::geometry::{Batch, Doubt, Probe, each_part};
 use crate::model::Triangles;
 use crate::simd::*;
 
 pub(super) struct Search<'a, P> {
-    pub probe: &'a P,
+    pub probe: P,
     pub bvh: &'a Bvh,
     pub triangles: Triangles<'a>,
     /// The volume grows by this share of each triangle's largest coordinate.
@@ -23,7 +23,7 @@ pub(super) struct Search<'a, P> {
 impl<P: Probe> Search<'_, P> {
     #[inline(always)]
     pub fn run(&mut self, visits: &mut Visits) -> Flow {
-        dispatch!(simd => walk(simd, self.bvh, self, visits))
+        walk(self.bvh, self, visits)
     }
 
     /// Whether the volume touches one triangle, which must exist.
@@ -44,10 +44,13 @@ impl<P: Probe> Search<'_, P> {
 
     #[inline(always)]
     fn record_below<S: Simd>(&mut self, simd: S, links: &[u32; WIDTH], lanes: LaneMask) -> Flow {
-        let bvh = self.bvh;
-        bvh.for_each_below(simd, links, lanes, &mut |ids: u32x8<S>, present| {
-            self.record(ids, self.triangles.admitted(&ids, present))
-        })
+        self.bvh.for_each_below(
+            simd,
+            links,
+            lanes,
+            #[inline(always)]
+            |ids, present| self.record(ids, self.triangles.admitted(&ids, present)),
+        )
     }
 
     #[inline(always)]
@@ -58,46 +61,14 @@ impl<P: Probe> Search<'_, P> {
 }
 
 impl<P: Probe> Query for Search<'_, P> {
-    const ORDERED: bool = false;
-    const ACCEPTS: bool = true;
-
     #[inline(always)]
     fn breadth(&self) -> usize {
-        if self.quota.is_first_contact() { 8 } else { usize::MAX }
+        if self.quota.is_first_contact() { EARLY_BREADTH } else { usize::MAX }
     }
 
     #[inline(always)]
-    fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>) {
-        (self.probe.may_touch(simd, &node.scaled_boxes(simd, self.triangles.scale)), f32x8::splat(simd, 0.0))
-    }
-
-    /// A subtree whose box is inside the volume is recorded without another test.
-    #[inline(always)]
-    fn test_branch<S: Simd>(&mut self, simd: S, branch: &Node, is_narrow: bool) -> Result<(LaneMask, f32x8<S>), Stop> {
-        let boxes = branch.scaled_boxes(simd, self.triangles.scale);
-        if is_narrow {
-            return Ok((self.probe.glance(simd, &boxes), f32x8::splat(simd, 0.0)));
-        }
-        let (near, inside) = self.probe.classify(simd, &boxes);
-        let whole = inside & branch.child_lanes(simd);
-        if whole != 0 {
-            let links = branch.words();
-            outlined!(simd, self.record_below(simd, links, whole))?;
-            return Ok((near & !whole, f32x8::splat(simd, 0.0)));
-        }
-        Ok((near, f32x8::splat(simd, 0.0)))
-    }
-
-    /// A triangle whose box is inside the volume is recorded without being read.
-    #[inline(always)]
-    fn test_leaf<S: Simd>(&self, simd: S, leaf: &Node, present: LaneMask) -> (LaneMask, LaneMask) {
-        let (near, inside) = self.probe.classify(simd, &leaf.scaled_boxes(simd, self.triangles.scale));
-        (near & !inside & present, inside & present)
-    }
-
-    #[inline(always)]
-    fn accept<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
-        self.record(u32x8::load_array_ref(simd, ids), self.triangles.admitted(ids, lanes))
+    fn box_test(&mut self) -> impl BoxTest {
+        Seeker { probe: self.probe, triangles: self.triangles, search: self }
     }
 
     #[inline(always)]
@@ -108,14 +79,63 @@ impl<P: Probe> Query for Search<'_, P> {
     }
 
     #[inline(always)]
-    fn test_triangles<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
+    fn test_triangles<S: Simd>(&mut self, simd: S, Reached { ids, lanes, .. }: Reached) -> Flow {
         let batch = self.triangles.batch(simd, ids, lanes)?;
         let verdict = self.probe.sift(simd, &batch.corners, self.doubt);
         let (mut touching, close) = (verdict.touching & batch.lanes, verdict.undecided(batch.lanes));
         if close != 0 {
             // They are read again, so that the usual way need not keep them.
-            touching |= outlined!(simd, Ok::<_, Stop>(self.touching(simd, &self.triangles.batch(simd, ids, close)?)))?;
+            let search = &*self;
+            touching |=
+                outlined!(simd, move Ok::<_, Stop>(search.touching(simd, &search.triangles.batch(simd, ids, close)?)))?;
         }
         self.record(u32x8::load_array_ref(simd, ids), touching)
+    }
+}
+
+/// A search, with a copy of what it needs at every node.
+struct Seeker<'a, 'b, P> {
+    probe: P,
+    triangles: Triangles<'b>,
+    search: &'a mut Search<'b, P>,
+}
+
+impl<P: Probe> BoxTest for Seeker<'_, '_, P> {
+    const ACCEPTS: bool = true;
+
+    #[inline(always)]
+    fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>) {
+        (self.probe.glance(simd, &node.scaled(self.triangles.scale)), f32x8::splat(simd, 0.0))
+    }
+
+    /// A subtree whose box is inside the volume is recorded without another test.
+    #[inline(always)]
+    fn test_among_many<S: Simd>(&mut self, simd: S, branch: &Node) -> Result<LaneMask, Stop> {
+        let (near, inside) = self.probe.classify(simd, &branch.scaled(self.triangles.scale));
+        let whole = inside & branch.child_lanes(simd);
+        if whole != 0 {
+            let (links, search) = (branch.words(), &mut *self.search);
+            outlined!(simd, move search.record_below(simd, links, whole))?;
+        }
+        Ok(near & !whole)
+    }
+
+    /// A triangle that its box shows to touch is recorded without being read.
+    #[inline(always)]
+    fn test_leaf<S: Simd>(&self, simd: S, leaf: &Node) -> (LaneMask, LaneMask) {
+        let (near, certain) = self.probe.classify_triangles(simd, &leaf.scaled(self.triangles.scale));
+        (near & !certain, self.triangles.admitted(leaf.words(), certain & leaf.present_lanes(simd)))
+    }
+
+    #[inline(always)]
+    fn room(&self) -> usize {
+        self.search.quota.room(self.search.touched.len())
+    }
+
+    #[inline(always)]
+    fn accept(&mut self, ids: &[[u32; WIDTH]], count: usize) -> Flow {
+        let Search { touched, quota, .. } = self.search;
+        touched.extend_from_prefix(ids, count)?;
+        quota.allows_more(touched.len())
     }
 }

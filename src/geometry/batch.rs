@@ -12,7 +12,24 @@ pub(crate) struct Boxes<S: Simd> {
     pub max: V3<f32x8<S>>,
 }
 
+/// Whatever stores eight boxes.
+pub(crate) trait HasBoxes {
+    fn boxes<S: Simd>(&self, simd: S) -> Boxes<S>;
+
+    /// The boxes as seen from a point. Packed ones are moved before they are unpacked, which costs next to nothing.
+    fn boxes_from<S: Simd>(&self, simd: S, point: Vec3A) -> Boxes<S>;
+
+    /// In every lane, a bound on how far any face is from what its box holds.
+    fn looseness<S: Simd>(&self, simd: S) -> f32x8<S>;
+}
+
 impl<S: Simd> Boxes<S> {
+    #[inline(always)]
+    pub fn relative_to(&self, point: Vec3A) -> Self {
+        let point = V3::splat(self.min.x.simd, point);
+        Self { min: self.min - point, max: self.max - point }
+    }
+
     #[inline(always)]
     pub fn splat(simd: S, bounds: &Aabb) -> Self {
         Self { min: V3::splat(simd, bounds.min), max: V3::splat(simd, bounds.max) }
@@ -69,6 +86,9 @@ impl<S: Simd> Boxes<S> {
     #[inline(always)]
     pub fn scaled(self, scale: Option<&Vec3>) -> Self {
         let (Some(scale), simd) = (scale, self.min.x.simd) else { return self };
+        // Few are scaled, so the compiler must not prepare for it ahead of the test.
+        unlikely();
+        let scale = std::hint::black_box(scale);
         let (grow, flip) = (V3::splat(simd, scale.max(Vec3::ZERO)), V3::splat(simd, scale.min(Vec3::ZERO)));
         Self { min: self.min * grow + self.max * flip, max: self.max * grow + self.min * flip }
     }
@@ -84,21 +104,6 @@ impl<S: Simd> Boxes<S> {
         let other = Self::splat(self.min.x.simd, bounds);
         bits(other.min.all_le(self.min) & self.max.all_le(other.max))
     }
-
-    /// The lowest and the highest corner of all eight.
-    #[inline(always)]
-    pub fn union(&self) -> (Vec3A, Vec3A) {
-        (lowest_of_each(self.min), -lowest_of_each(-self.max))
-    }
-}
-
-/// Folds the three axes together, which takes half the steps of folding each alone.
-#[inline(always)]
-fn lowest_of_each<S: Simd>(points: V3<f32x8<S>>) -> Vec3A {
-    let (x, y, z) = (points.x.split(), points.y.split(), points.z.split());
-    let (x, y, z) = (x.0.min(x.1), y.0.min(y.1), z.0.min(z.1));
-    let (xz, yz) = (x.zip_low(z).min(x.zip_high(z)), y.zip_low(z).min(y.zip_high(z)));
-    Vec3A::from_vec4(xz.zip_low(yz).min(xz.zip_high(yz)).to_array().into())
 }
 
 /// A triangle in each lane.
@@ -139,6 +144,25 @@ impl<S: Simd, T: SimdFloat<S> + ExtractToken<S = S>> Triangle<T> {
     }
 }
 
+impl<S: Simd> Triangle<f32x8<S>> {
+    /// The triangles turned and moved, with rounding that differs from level to level.
+    #[inline(always)]
+    pub fn loosely_placed(&self, columns: &[[f32; 3]; 3], shift: Vec3) -> Self {
+        let (Self { a, b, c }, shift) = (self, V3::splat(self.a.x.simd, shift));
+        Self {
+            a: a.loose_transformed(columns) + shift,
+            b: b.loose_transformed(columns) + shift,
+            c: c.loose_transformed(columns) + shift,
+        }
+    }
+
+    /// The triangles from lane `first` on, in doubles.
+    #[inline(always)]
+    pub fn part(&self, first: usize) -> Triangle<Doubles<S>> {
+        Triangle { a: widen_point(&self.a, first), b: widen_point(&self.b, first), c: widen_point(&self.c, first) }
+    }
+}
+
 /// The corners of one triangle in four lanes, the last a repeat.
 pub(crate) type Corners = V3<f32x4<Baseline>>;
 
@@ -167,9 +191,7 @@ impl<S: Simd> Batch<S> {
     /// The triangles from lane `first` on, in doubles, and their magnitudes.
     #[inline(always)]
     pub fn part(&self, first: usize) -> (Triangle<Doubles<S>>, Doubles<S>) {
-        let Triangle { a, b, c } = &self.corners;
-        let triangle = Triangle { a: widen_point(a, first), b: widen_point(b, first), c: widen_point(c, first) };
-        (triangle, widen(&self.magnitude, first))
+        (self.corners.part(first), widen(&self.magnitude, first))
     }
 }
 

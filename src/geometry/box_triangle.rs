@@ -14,22 +14,25 @@ pub(crate) fn box_touches_triangle<S: Simd>(extents: V3<Doubles<S>>, triangle: &
     let (heights, reach) = (triangle.along(normal), normal.abs().dot(extents));
     let on_normal = heights.min_element().max(-heights.max_element()).simd_le(reach);
 
-    bits(on_box_axes & on_normal & gap_across_edges(extents, triangle).simd_le(0.0))
+    bits(on_box_axes & on_normal & gap_across_edges(extents, a, b - a, c - a).simd_le(0.0))
 }
 
-/// The widest gap on the nine axes that are square to both an edge and an axis of the box, times that axis's length.
+/// Twice the widest gap on the nine axes that are square to both an edge and an axis of the box, times that axis's
+/// length. The triangle is a corner and the edges from it.
+///
+/// Seen along an edge, a triangle is a segment from there to the opposite corner. Each edge has that segment's length
+/// worked out from the edge itself, so that all of its rounding is in proportion to the edge.
 #[inline(always)]
-pub(super) fn gap_across_edges<S: Simd, T: Floats<S>>(extents: V3<T>, &Triangle { a, b, c }: &Triangle<T>) -> T {
-    gap_across(extents, b - a, a, c).max(gap_across(extents, c - b, b, a)).max(gap_across(extents, c - a, a, b))
+pub(super) fn gap_across_edges<S: Simd, T: Floats<S>>(extents: V3<T>, a: V3<T>, ab: V3<T>, ac: V3<T>) -> T {
+    let (size, bc, a_and_b) = (extents + extents, ac - ab, a + a + ab);
+    let at_a = gap_to_middle(size, ab, a + a + ac).max(gap_to_middle(size, ac, a_and_b)) - ab.loose_cross(ac).abs();
+    at_a.max(gap_to_middle(size, bc, a_and_b) - bc.loose_cross(ab).abs()).max_element()
 }
 
+/// Twice the gaps from a box of that size to a point, on the three axes square to `edge`.
 #[inline(always)]
-fn gap_across<S: Simd, T: Floats<S>>(extents: V3<T>, edge: V3<T>, on_edge: V3<T>, opposite: V3<T>) -> T {
-    let (first, second, span) = (edge.loose_cross(on_edge), edge.loose_cross(opposite), edge.abs());
-    let reach = V3 {
-        x: extents.y * span.z + extents.z * span.y,
-        y: extents.z * span.x + extents.x * span.z,
-        z: extents.x * span.y + extents.y * span.x,
-    };
-    (first.min(second).max(-first.max(second)) - reach).max_element()
+fn gap_to_middle<S: Simd, T: Floats<S>>(size: V3<T>, edge: V3<T>, twice_point: V3<T>) -> V3<T> {
+    let (offset, span, size) = (edge.loose_cross(twice_point).abs(), edge.abs(), -size);
+    let next = |vector: V3<T>| V3 { x: vector.y, y: vector.z, z: vector.x };
+    offset.loose_add(next(size), next(next(span))).loose_add(next(next(size)), next(span))
 }

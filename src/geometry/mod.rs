@@ -12,6 +12,7 @@ mod box_penetration;
 mod box_segment;
 mod box_sweep;
 mod box_triangle;
+mod hulls;
 mod nearest;
 mod point_triangle;
 mod pose;
@@ -25,13 +26,14 @@ mod triangle_triangle;
 
 pub use aabb::Aabb;
 pub use any_shape::Shape;
-pub(crate) use batch::{Batch, Boxes, Corners, Triangle, each_part, widen_point};
+pub(crate) use batch::{Batch, Boxes, Corners, HasBoxes, Triangle, each_part, widen_point};
 pub(crate) use box_penetration::{
     BoxAxis, PARALLEL_SINE_SQUARED, PREFERENCE, Penetration, box_penetration, box_penetration_among,
 };
 pub(crate) use box_segment::{box_near_segment, ray_meets_box};
 pub(crate) use box_sweep::Passage;
 pub(crate) use box_triangle::box_touches_triangle;
+pub(crate) use hulls::Hulls;
 pub(crate) use nearest::{PointPair, nearest_of_triangles, nearest_to_box, nearest_to_origin, nearest_to_segment};
 pub(crate) use pose::{Pose, is_orthonormal, skew};
 pub(crate) use probes::{AabbProbe, CapsuleProbe, ObbProbe, PlanesProbe, Probe, SphereProbe};

@@ -168,13 +168,18 @@ impl<T: Copy> List<T> {
         Ok(&mut self[start..])
     }
 
-    /// Appends the first `count` of `elements`. Writing them all is one vector store, whatever the count.
+    /// Appends the first `count` elements of `groups`. Each group is one vector store, whatever the count.
     #[inline(always)]
-    pub(crate) fn extend_from_prefix<const N: usize>(&mut self, elements: [T; N], count: usize) -> Result<()> {
-        self.reserve(N)?;
-        // SAFETY: there is room for `N` more.
-        unsafe { self.data.add(self.len).cast::<[T; N]>().write(elements) };
-        self.len += count.min(N);
+    pub(crate) fn extend_from_prefix<const N: usize>(&mut self, groups: &[[T; N]], count: usize) -> Result<()> {
+        self.reserve(groups.len() * N)?;
+        let (end, len) = (self.data.wrapping_add(self.len).cast::<[T; N]>(), self.len + count.min(groups.len() * N));
+        for (index, &group) in groups.iter().enumerate() {
+            // SAFETY: there is room for them all.
+            unsafe { end.add(index).write(group) };
+            // This keeps the loop from becoming a call of `memcpy`, which is slow for so few.
+            std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::Release);
+        }
+        self.len = len;
         Ok(())
     }
 }

@@ -6,8 +6,10 @@
 mod block;
 mod boxed;
 mod list;
+mod memo;
 
 #[cfg(feature = "capi")]
 pub(crate) use block::{Allocator, set_allocator};
 pub(crate) use boxed::Boxed;
 pub use list::List;
+pub(crate) use memo::Memo;

@@ -140,6 +140,18 @@ pub(crate) struct Triangles<'a> {
 }
 
 impl Triangles<'_> {
+    /// Whether they are neither scaled nor filtered.
+    #[inline(always)]
+    pub fn is_plain(&self) -> bool {
+        self.scale.is_none() && self.filter.is_none()
+    }
+
+    /// Plain triangles again, in a form that tells the compiler so.
+    #[inline(always)]
+    pub fn as_plain(&self) -> Self {
+        Self { scale: None, surface: None, filter: None, ..*self }
+    }
+
     /// Those of `lanes` whose triangles the filter lets through.
     #[inline(always)]
     pub fn admitted(&self, ids: &[u32; WIDTH], lanes: LaneMask) -> LaneMask {
@@ -166,7 +178,13 @@ impl Triangles<'_> {
     #[inline(always)]
     pub fn batch<S: Simd>(&self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Batch<S>, Stop> {
         let lanes = self.admitted(ids, lanes);
-        Ok(self.scaled(simd, self.reader.gather(simd, ids, lanes)?, lanes))
+        Ok(Batch::new(self.scaled(simd, self.reader.gather(simd, ids, lanes)?), lanes))
+    }
+
+    /// The same, a part at a time and whatever the filter says. That suits a query that seldom has a full batch.
+    #[inline(always)]
+    pub fn parts<'a, S: Simd>(&'a self, simd: S, ids: &'a [u32; WIDTH], lanes: LaneMask) -> Parts<'a, S> {
+        Parts { simd, triangles: self, ids, lanes, whole: None }
     }
 
     /// Starts to load triangles that will soon be read.
@@ -179,15 +197,47 @@ impl Triangles<'_> {
     #[inline(always)]
     pub fn single<S: Simd>(&self, simd: S, id: u32) -> Result<Batch<S>, Stop> {
         let ([a, b, c], lanes) = (self.reader.triangle(id)?, self.admitted(&[id; WIDTH], 1));
-        Ok(self.scaled(simd, Triangle { a: V3::splat(simd, a), b: V3::splat(simd, b), c: V3::splat(simd, c) }, lanes))
+        Ok(Batch::new(
+            self.scaled(simd, Triangle { a: V3::splat(simd, a), b: V3::splat(simd, b), c: V3::splat(simd, c) }),
+            lanes,
+        ))
     }
 
     #[inline(always)]
-    fn scaled<S: Simd>(&self, simd: S, mut corners: Triangle<f32x8<S>>, lanes: LaneMask) -> Batch<S> {
+    fn scaled<S: Simd>(&self, simd: S, mut corners: Triangle<f32x8<S>>) -> Triangle<f32x8<S>> {
         if let Some(&scale) = self.scale {
             let scale = V3::splat(simd, scale);
             corners = Triangle { a: corners.a * scale, b: corners.b * scale, c: corners.c * scale };
         }
-        Batch::new(corners, lanes)
+        corners
+    }
+}
+
+/// See [`Triangles::parts`].
+pub(crate) struct Parts<'a, S: Simd> {
+    simd: S,
+    triangles: &'a Triangles<'a>,
+    ids: &'a [u32; WIDTH],
+    lanes: LaneMask,
+    /// The whole batch, once a part could not be read alone.
+    whole: Option<Triangle<f32x8<S>>>,
+}
+
+impl<S: Simd> Parts<'_, S> {
+    /// The triangles from lane `first` on.
+    #[inline(always)]
+    pub fn get(&mut self, first: usize) -> Result<Triangle<Doubles<S>>, Stop> {
+        let (simd, reader, ids, lanes) = (self.simd, self.triangles.reader, self.ids, self.lanes);
+        if let Some(corners) = reader.gather_few(simd, &ids[first..]) {
+            return Ok(self.triangles.scaled(simd, corners).part(0));
+        }
+        unlikely();
+        let whole = match &mut self.whole {
+            Some(whole) => whole,
+            none => {
+                none.insert(self.triangles.scaled(simd, outlined!(simd, move reader.gather_unusual(simd, ids, lanes))?))
+            }
+        };
+        Ok(whole.part(first))
     }
 }

@@ -67,19 +67,27 @@ pub(crate) fn floats_from_bytes<S: Simd>(simd: S, bytes: &[u8; WIDTH]) -> f32x8<
     widen_bytes(simd, bytes).to_float()
 }
 
-/// Eight floats as eight bytes, rounded down. One a little outside their range becomes 0 or 255.
+/// Two lots of eight floats as bytes, rounded down. One a little outside their range becomes 0 or 255, and an
+/// infinite one 0.
 #[inline(always)]
-pub(crate) fn bytes_from_floats<S: Simd>(floats: f32x8<S>) -> [u8; WIDTH] {
-    let whole: i32x8<S> = floats.to_int();
+pub(crate) fn bytes_from_floats<S: Simd>(first: f32x8<S>, second: f32x8<S>) -> [[u8; WIDTH]; 2] {
+    let whole = [first.to_int::<i32x8<S>>().to_array(), second.to_int::<i32x8<S>>().to_array()];
     #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has SSE2, and the transmuted types are plain integers of one size.
+    // SAFETY: the token vouches for AVX2 where that is used, and the transmuted types are plain integers of one size.
     unsafe {
-        let [low, high] = std::mem::transmute::<[i32; WIDTH], [__m128i; 2]>(whole.to_array());
-        let words = _mm_packs_epi32(low, high);
-        _mm_cvtsi128_si64(_mm_packus_epi16(words, words)).to_le_bytes()
+        use std::mem::transmute;
+        let bytes = if first.simd.level().as_avx2().is_some() {
+            let [first, second] = transmute::<[[i32; WIDTH]; 2], [__m256i; 2]>(whole);
+            let [low, high] = transmute::<__m256i, [__m128i; 2]>(_mm256_packs_epi32(first, second));
+            _mm_shuffle_epi32::<0xd8>(_mm_packus_epi16(low, high))
+        } else {
+            let [a, b, c, d] = transmute::<[[i32; WIDTH]; 2], [__m128i; 4]>(whole);
+            _mm_packus_epi16(_mm_packs_epi32(a, b), _mm_packs_epi32(c, d))
+        };
+        transmute::<__m128i, [[u8; WIDTH]; 2]>(bytes)
     }
     #[cfg(not(target_arch = "x86_64"))]
-    whole.to_array().map(|value| value.clamp(0, 255) as u8)
+    whole.map(|values| values.map(|value| if value == i32::MAX { 0 } else { value.clamp(0, 255) as u8 }))
 }
 
 /// For each set of lanes, their numbers in order.
@@ -192,6 +200,12 @@ pub(crate) fn transpose<S: Simd>(simd: S, points: &[f32x4<S>; WIDTH]) -> V3<f32x
         }
     }
     let _ = simd;
+    transpose_by_fours(points)
+}
+
+/// The same, a half at a time. If only the first half is used, the second costs nothing.
+#[inline(always)]
+pub(crate) fn transpose_by_fours<S: Simd>(points: &[f32x4<S>; WIDTH]) -> V3<f32x8<S>> {
     let low = transpose_four(points[0], points[1], points[2], points[3]);
     let high = transpose_four(points[4], points[5], points[6], points[7]);
     V3 { x: low.x.combine(high.x), y: low.y.combine(high.y), z: low.z.combine(high.z) }
@@ -217,6 +231,11 @@ impl IntoLanes for __m256i {
         unsafe { std::mem::transmute::<Self, [i32; WIDTH]>(self) }.simd_into(simd)
     }
 }
+
+/// Marks a path as rare, so that it stays a branch, and out of the usual path's way.
+#[cold]
+#[inline]
+pub(crate) fn unlikely() {}
 
 /// Asks for a cache line early. The address need not be valid.
 #[inline(always)]

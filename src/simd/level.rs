@@ -131,13 +131,16 @@ pub(crate) enum Token {
 impl Token {
     #[inline(always)]
     pub fn current() -> Self {
-        match SimdLevel::current() {
+        const AVX512: u8 = SimdLevel::Avx512 as u8;
+        const AVX2: u8 = SimdLevel::Avx2 as u8;
+        let chosen = CURRENT.load(Ordering::Relaxed);
+        match if chosen == 0 { SimdLevel::choose() as u8 } else { chosen } {
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             // SAFETY: only a level that the processor has is ever current.
-            SimdLevel::Avx512 => Self::Avx512(unsafe { fearless_simd::Avx512::assume_supported() }),
+            AVX512 => Self::Avx512(unsafe { fearless_simd::Avx512::assume_supported() }),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             // SAFETY: as above.
-            SimdLevel::Avx2 => Self::Avx2(unsafe { fearless_simd::Avx2::assume_supported() }),
+            AVX2 => Self::Avx2(unsafe { fearless_simd::Avx2::assume_supported() }),
             _ => Self::Baseline(baseline::TOKEN),
         }
     }
@@ -158,7 +161,16 @@ macro_rules! dispatch {
 pub(crate) use dispatch;
 
 /// `outlined!(simd, expression)` compiles the expression as a function of its own, with the level's instructions.
+///
+/// With `move` before it, it takes copies of what it names, so the caller need not keep those in memory.
 macro_rules! outlined {
+    ($simd:ident, move $kernel:expr) => {
+        $crate::simd::call_outlined(
+            $simd,
+            #[inline(always)]
+            move || $kernel,
+        )
+    };
     ($simd:ident, $kernel:expr) => {
         $crate::simd::call_outlined(
             $simd,

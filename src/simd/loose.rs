@@ -1,7 +1,7 @@
 //! Vector products whose rounding may differ from level to level.
 //!
-//! In floats they fuse each multiply with its add if the level can, so they are only for a sieve, which allows for
-//! either rounding. In doubles, which decide answers, they are the plain products.
+//! In floats they fuse each multiply with its add if the level can, so they are only for a test that
+//! allows for either rounding, such as a sieve. In doubles, which decide answers, they are the plain products.
 
 use super::*;
 
@@ -11,7 +11,13 @@ impl<S: Simd, T: SimdFloat<S> + ExtractToken<S = S>> V3<T> {
     /// `self + along * factor`.
     #[inline(always)]
     pub fn loose_step(self, along: Self, factor: T) -> Self {
-        if Self::IS_FUSED { along.exact_mul_add(Self::diagonal(factor), self) } else { self + along.scaled(factor) }
+        self.loose_add(along, Self::diagonal(factor))
+    }
+
+    /// `self + first * second`, axis by axis.
+    #[inline(always)]
+    pub fn loose_add(self, first: Self, second: Self) -> Self {
+        if Self::IS_FUSED { first.exact_mul_add(second, self) } else { self + first * second }
     }
 
     #[inline(always)]

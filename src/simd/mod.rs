@@ -5,12 +5,15 @@
 //! instructions, and runs several times slower. `make lint` looks for that.
 //!
 //! Every level must round alike, so kernels use no approximate reciprocal, let no NaN decide a minimum or a maximum,
-//! and fuse a multiply with an add only where the product is exact. Only a sieve, which decides no close case, is exempt.
+//! and fuse a multiply with an add only where the product is exact. Only a test whose rounding shows in no answer,
+//! nor in their order, is exempt.
 
 mod lanes;
 mod level;
 mod loose;
 mod queue;
+mod sparse;
+mod twice;
 mod vec3;
 
 pub(crate) use fearless_simd::prelude::*;
@@ -18,5 +21,7 @@ pub(crate) use fearless_simd::{f32x4, f32x8, i32x8, mask32x4, mask32x8, u32x4, u
 pub(crate) use lanes::*;
 pub use level::SimdLevel;
 pub(crate) use level::{BASELINE, Baseline, Token, call_outlined, dispatch, outlined};
-pub(crate) use queue::{Queue, Stack, append_lanes, storage};
-pub(crate) use vec3::V3;
+pub(crate) use queue::{Queue, append_lanes, storage};
+pub(crate) use sparse::{SPARSE_ROWS, Sparse};
+pub(crate) use twice::{load_twice, shift_fourth, spread, twice, zip_halves};
+pub(crate) use vec3::{Stored3, V3};

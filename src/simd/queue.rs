@@ -1,6 +1,7 @@
 //! Work lists that take any subset of a vector's lanes without a branch.
 
 use std::mem::MaybeUninit;
+use std::ops::{Deref, DerefMut};
 
 use super::*;
 use crate::{List, Result};
@@ -11,14 +12,14 @@ const FEW_LANES: usize = 3;
 /// Appends the chosen lanes to a list.
 #[inline(always)]
 pub(crate) fn append_lanes<S: Simd>(list: &mut List<u32>, values: u32x8<S>, lanes: LaneMask) -> Result<()> {
-    list.extend_from_prefix(compress(values, lanes), count_lanes(values.simd, lanes))
+    list.extend_from_prefix(&[compress(values, lanes)], count_lanes(values.simd, lanes))
 }
 
 /// The memory of a [`Queue`]. It is apart from the length, so that the length can stay in a register.
 ///
 /// Its alignment makes the compiler align the whole frame, so that no spilled vector straddles a cache line or a page.
 #[repr(align(64))]
-pub(crate) struct Storage<const COLUMNS: usize, const ROWS: usize>(Columns<COLUMNS, ROWS>);
+pub(crate) struct Storage<const COLUMNS: usize, const ROWS: usize>(pub(super) Columns<COLUMNS, ROWS>);
 
 type Columns<const COLUMNS: usize, const ROWS: usize> = [[MaybeUninit<u32>; ROWS]; COLUMNS];
 
@@ -87,6 +88,19 @@ impl<'a, const COLUMNS: usize, const ROWS: usize> Queue<'a, COLUMNS, ROWS> {
     /// Appends a row for each of the chosen lanes.
     #[inline(always)]
     pub fn push_lanes<S: Simd>(&mut self, rows: [u32x8<S>; COLUMNS], lanes: LaneMask) {
+        self.len += self.write_lanes(rows, lanes);
+    }
+
+    /// The same for rows that have one word in all but their first column.
+    #[inline(always)]
+    pub fn push_tagged<S: Simd>(&mut self, values: u32x8<S>, tag: u32, lanes: LaneMask) {
+        (1..COLUMNS).for_each(|column| self.write_past_end(column, [tag; WIDTH]));
+        self.len += self.write_lanes([values], lanes);
+    }
+
+    /// Writes the chosen lanes past the end of the first columns, and returns their number.
+    #[inline(always)]
+    fn write_lanes<S: Simd, const N: usize>(&mut self, rows: [u32x8<S>; N], lanes: LaneMask) -> usize {
         let count = count_lanes(rows[0].simd, lanes);
         if compresses_by_lane(rows[0].simd) && count <= FEW_LANES {
             for (column, values) in rows.into_iter().enumerate() {
@@ -97,7 +111,20 @@ impl<'a, const COLUMNS: usize, const ROWS: usize> Queue<'a, COLUMNS, ROWS> {
                 self.write_past_end(column, compress(values, lanes));
             }
         }
-        self.len += count;
+        count
+    }
+
+    #[inline(always)]
+    pub fn room(&self) -> usize {
+        ROWS - self.len
+    }
+
+    /// Moves the last rows to another queue, in order.
+    #[inline(always)]
+    pub fn move_last<const N: usize>(&mut self, count: usize, to: &mut Queue<COLUMNS, N>) {
+        let rest = self.len - count;
+        (rest..self.len).for_each(|index| to.push(self.row(index)));
+        self.len = rest;
     }
 
     #[inline(always)]
@@ -132,48 +159,85 @@ impl<'a, const COLUMNS: usize, const ROWS: usize> Queue<'a, COLUMNS, ROWS> {
         Some(row)
     }
 
-    /// The rows in batches, each with the number of its lanes in use. The rest are 0. It needs room for one more push.
+    /// Each column in batches, of which the last is filled up with zeros. It needs room for one more push.
     #[inline(always)]
-    pub fn batches(&mut self) -> impl Iterator<Item = ([&[u32; WIDTH]; COLUMNS], usize)> {
+    pub fn padded(&mut self) -> [&[[u32; WIDTH]]; COLUMNS] {
         for column in 0..COLUMNS {
             self.write_past_end(column, [0; WIDTH]);
         }
-        let (columns, len) = (&*self.columns, self.len);
-        (0..len.div_ceil(WIDTH)).map(move |batch| {
-            // SAFETY: the words up to the next multiple of `WIDTH` were initialised above.
-            let words = columns.each_ref().map(|column| unsafe { &*column.as_ptr().cast::<[u32; WIDTH]>().add(batch) });
-            (words, (len - batch * WIDTH).min(WIDTH))
+        // SAFETY: the words up to the next multiple of `WIDTH` were initialised above.
+        std::array::from_fn(|column| unsafe {
+            std::slice::from_raw_parts(self.columns[column].as_ptr().cast(), self.len.div_ceil(WIDTH))
         })
     }
-}
 
-/// A [`Queue`] used as a stack. On the rare trees that would fill it, its older rows move to the heap.
-pub(crate) struct Stack<'a, const COLUMNS: usize, const ROWS: usize> {
-    pub top: Queue<'a, COLUMNS, ROWS>,
-    spilled: &'a mut List<[u32; COLUMNS]>,
-}
-
-impl<'a, const COLUMNS: usize, const ROWS: usize> Stack<'a, COLUMNS, ROWS> {
+    /// The rows in those batches, each with the number of its lanes in use.
     #[inline(always)]
-    pub fn new(storage: &'a mut Storage<COLUMNS, ROWS>, spilled: &'a mut List<[u32; COLUMNS]>) -> Self {
-        Self { top: Queue::new(storage), spilled }
+    pub fn batches(&mut self) -> impl Iterator<Item = ([&[u32; WIDTH]; COLUMNS], usize)> {
+        let (len, columns) = (self.len, self.padded());
+        (0..len.div_ceil(WIDTH)).map(
+            #[inline(always)]
+            move |batch| (std::array::from_fn(|column| &columns[column][batch]), (len - batch * WIDTH).min(WIDTH)),
+        )
     }
 
-    /// Makes room in `top` for that many calls of [`Queue::push_lanes`].
+    /// The same queue, with its length in a register for as long as the loan lasts.
     #[inline(always)]
-    pub fn reserve(&mut self, pushes: usize) -> Result<()> {
-        if !self.top.has_room_for(pushes) {
-            self.spilled.reserve(self.top.len())?;
-            for index in 0..self.top.len() {
-                self.spilled.push(self.top.row(index))?;
-            }
-            self.top.clear();
+    pub fn lend(&mut self) -> Loan<'_, COLUMNS, ROWS> {
+        Loan { queue: Queue { columns: &mut *self.columns, len: self.len }, len: &mut self.len }
+    }
+
+    /// For a queue that is used as a stack: makes room for that many calls of [`Self::push_lanes`]. On the rare trees
+    /// that would fill it, its rows move to the heap.
+    #[inline(always)]
+    pub fn make_room(&mut self, spilled: &mut List<[u32; COLUMNS]>, pushes: usize) -> Result<()> {
+        if !self.has_room_for(pushes) {
+            unlikely();
+            spilled.reserve(self.len())?;
+            (0..self.len()).try_for_each(|index| spilled.push(self.row(index)))?;
+            self.clear();
         }
         Ok(())
     }
 
+    /// The same, but it is left empty only if `spilled` is too.
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<[u32; COLUMNS]> {
-        if self.top.is_empty() { self.spilled.pop() } else { self.top.pop() }
+    pub fn balance(&mut self, spilled: &mut List<[u32; COLUMNS]>, pushes: usize) -> Result<()> {
+        self.make_room(spilled, pushes)?;
+        if self.is_empty()
+            && let Some(row) = spilled.pop()
+        {
+            self.push(row);
+        }
+        Ok(())
+    }
+}
+
+/// See [`Queue::lend`].
+pub(crate) struct Loan<'a, const COLUMNS: usize, const ROWS: usize> {
+    queue: Queue<'a, COLUMNS, ROWS>,
+    len: &'a mut usize,
+}
+
+impl<'a, const COLUMNS: usize, const ROWS: usize> Deref for Loan<'a, COLUMNS, ROWS> {
+    type Target = Queue<'a, COLUMNS, ROWS>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        &self.queue
+    }
+}
+
+impl<const COLUMNS: usize, const ROWS: usize> DerefMut for Loan<'_, COLUMNS, ROWS> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.queue
+    }
+}
+
+impl<const COLUMNS: usize, const ROWS: usize> Drop for Loan<'_, COLUMNS, ROWS> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        *self.len = self.queue.len;
     }
 }

@@ -149,3 +149,32 @@ impl<T: Neg<Output = T>> Neg for V3<T> {
         Self { x: -self.x, y: -self.y, z: -self.z }
     }
 }
+
+/// A vector in each of eight lanes, in memory and for any level. An instruction reads it without a load of its own,
+/// where one float would first have to be broadcast.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+pub(crate) struct Stored3([[f32; WIDTH]; 3]);
+
+impl Stored3 {
+    #[inline(always)]
+    pub fn new<S: Simd>(vectors: V3<f32x8<S>>) -> Self {
+        Self([vectors.x.into(), vectors.y.into(), vectors.z.into()])
+    }
+
+    #[inline(always)]
+    pub fn splat(vector: impl Into<[f32; 3]>) -> Self {
+        let [x, y, z] = vector.into();
+        Self([[x; WIDTH], [y; WIDTH], [z; WIDTH]])
+    }
+
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> V3<f32x8<S>> {
+        V3 { x: self.0[0].simd_into(simd), y: self.0[1].simd_into(simd), z: self.0[2].simd_into(simd) }
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> [f32; 3] {
+        [self.0[0][lane], self.0[1][lane], self.0[2][lane]]
+    }
+}

@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
-use crate::bvh::{Node, Query, Visits, walk};
+use crate::bvh::{BoxTest, Node, Query, Reached, Visits, walk};
 use crate::error::{Flow, Stop};
 use crate::geometry::{DOUBLE_SLACK, Pose, Probe, SphereProbe, check_position, each_part};
 use crate::model::Triangles;
@@ -24,7 +24,7 @@ impl Body<'_> {
         self.check_pose()?;
         let point = self.pose.map_or(point, |pose| pose.local_point(point));
         let mut count = Count { triangles: self.triangles()?, point, is_inside: false };
-        Stop::settle(dispatch!(simd => walk(simd, self.bvh, &mut count, &mut Visits::default())))?;
+        Stop::settle(walk(self.bvh, &mut count, &mut Visits::default()))?;
         Ok(count.is_inside)
     }
 }
@@ -37,21 +37,13 @@ struct Count<'a> {
 }
 
 impl Query for Count<'_> {
-    const ORDERED: bool = false;
-
     #[inline(always)]
-    fn breadth(&self) -> usize {
-        usize::MAX
+    fn box_test(&mut self) -> impl BoxTest {
+        &*self
     }
 
     #[inline(always)]
-    fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>) {
-        let ray = Aabb::new(self.point, self.point.with_x(f32::INFINITY));
-        (node.scaled_boxes(simd, self.triangles.scale).overlapping(&ray), f32x8::splat(simd, 0.0))
-    }
-
-    #[inline(always)]
-    fn test_triangles<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
+    fn test_triangles<S: Simd>(&mut self, simd: S, Reached { ids, lanes, .. }: Reached) -> Flow {
         let (batch, probe) = (self.triangles.batch(simd, ids, lanes)?, SphereProbe::new(&Sphere::new(self.point, 0.0)));
         for first in each_part::<S>(batch.present) {
             let (triangles, magnitude) = batch.part(first);
@@ -66,6 +58,14 @@ impl Query for Count<'_> {
             self.is_inside ^= crosses(corners.map(|corner| corner - self.point.as_dvec3()));
         }
         Ok(())
+    }
+}
+
+impl BoxTest for &Count<'_> {
+    #[inline(always)]
+    fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>) {
+        let ray = Aabb::new(self.point, self.point.with_x(f32::INFINITY));
+        (node.scaled_boxes(simd, self.triangles.scale).overlapping(&ray), f32x8::splat(simd, 0.0))
     }
 }
 

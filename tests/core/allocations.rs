@@ -6,6 +6,7 @@ use std::ffi::c_void;
 use std::sync::Once;
 
 use opcode::broadphase::{DynamicTree, NewObject, PairFilter};
+use opcode::glam::vec3;
 use opcode::{Aabb, Body, List, Model, RayCollider, RayMode, TreeCollider, VolumeCache, VolumeCollider};
 
 use crate::common::*;
@@ -86,6 +87,17 @@ fn a_warm_query_allocates_nothing() {
     let (global, library) = blocks_taken(&mut ask_everything);
     assert!(global == 0 && library > 0);
     at_every_level(|_| assert_eq!(blocks_taken(&mut ask_everything), (0, 0)));
+}
+
+/// The slab meets every box and holds none, so as many nodes wait as ever can.
+#[test]
+fn nor_does_one_that_opens_the_whole_of_a_large_tree() {
+    let mesh = TestMesh::terrain(400, 0.5, &mut Dice::new(2));
+    let (model, view, mut cache) = (Model::new(&mesh.view()).unwrap(), mesh.view(), VolumeCache::new());
+    let (slab, body) = (Aabb::new(vec3(-1e6, -1e6, 0.0), vec3(1e6, 1e6, 0.0)), Body::new(&model, &view));
+    let mut ask = || assert!(VolumeCollider::new().collide(&mut cache, slab, &body).unwrap().results > 100_000);
+    ask();
+    assert_eq!(blocks_taken(ask), (0, 0));
 }
 
 #[test]

@@ -26,6 +26,33 @@ fn whole_point(reach: usize, dice: &mut Dice) -> Vec3 {
     Vec3::from_array([(); 3].map(|()| dice.below(2 * reach + 1) as f32 - reach as f32))
 }
 
+/// The volume holds a whole face of the triangle's box, as the tree stores it, whether it reaches the corner or not.
+#[test]
+fn a_volume_that_stops_just_short_of_a_corner_does_not_touch() {
+    let dice = &mut Dice::new(8);
+    for shift in [0.0, 4096.0] {
+        for _ in 0..50 {
+            let triangle = [
+                whole_point(5, dice).with_z(0.0),
+                whole_point(5, dice).with_z(-3.0),
+                whole_point(5, dice).with_z(-7.0),
+            ];
+            let (triangle, top) = (triangle.map(|corner| corner + shift), triangle[0] + shift);
+            for (gap, expected) in [(0.0, true), (1.0 / 512.0, false)] {
+                let low = top + Vec3::Z * gap;
+                let shapes = [
+                    Shape::Sphere(Sphere::new(low + Vec3::Z * 16384.0, 16384.0)),
+                    Shape::Aabb(Aabb::new(low - vec3(99.0, 99.0, 0.0), low + 99.0)),
+                    Shape::Planes(vec![Plane::new(Vec3::NEG_Z, low.z)]),
+                ];
+                shapes
+                    .iter()
+                    .for_each(|shape| assert_eq!(touches(shape, triangle), expected, "{shape:?} {triangle:?}"));
+            }
+        }
+    }
+}
+
 #[test]
 fn volumes_that_rest_on_a_floor_touch_it_and_a_step_higher_do_not() {
     let triangle = [vec3(-7.0, -5.0, 0.0), vec3(9.0, -3.0, 0.0), vec3(1.0, 11.0, 0.0)];

@@ -1,19 +1,17 @@
 //! Building a tree: sort the primitives along each axis once, split them in two by the surface area heuristic until
 //! they fit leaves, collapse that binary tree to a wide one, and refit.
 
-mod bounds;
 mod collapse;
 mod progress;
 mod sort;
 mod split;
 mod subdivide;
 
-use bounds::Bounds;
 use progress::Progress;
 
-use super::{Branches, Bvh, MAX_TRIANGLES, Primitives};
+use super::{Bounds, Branches, Bvh, MAX_TRIANGLES, Primitives};
 use crate::simd::*;
-use crate::threads::{Threads, for_each_run};
+use crate::threads::{Threads, for_each_run, within};
 use crate::{Aabb, Error, List, Result};
 
 /// What the builder favours.
@@ -36,7 +34,7 @@ pub(crate) struct Plan<'a> {
 }
 
 /// The primitives that are worth handing to another thread, or a word to the progress callback.
-const GRAIN: usize = 4096;
+const GRAIN: usize = 512;
 
 impl Bvh {
     pub fn build(primitives: impl Primitives, plan: &Plan) -> Result<Self> {
@@ -45,15 +43,19 @@ impl Bvh {
         Error::unless_within("triangles", count, MAX_TRIANGLES)?;
         let progress = Progress::new(plan.progress, count)?;
 
-        let (branches, leaves, root) = {
-            let bounds = read_bounds(primitives, plan.threads)?;
-            let sorted = sort::along_each_axis(&bounds, plan.threads, &progress)?;
-            let binary = subdivide::binary_tree(&bounds, sorted, plan, &progress)?;
-            collapse::wide_tree(&binary)?
-        };
-        let branches = Branches::new(&branches, plan.packing)?;
-        let mut bvh = Self { branches, leaves, root, primitive_count: count as u32, bounds: Aabb::EMPTY, revision: 0 };
-        bvh.refit(primitives, plan.threads)?;
+        // Only the caller's thread may read some primitives, and the rest of the work then leaves it step by step.
+        let bvh = within(plan.threads.filter(|_| primitives.is_shareable() && count > GRAIN), || -> Result<_> {
+            let (branches, leaves, root) = {
+                let bounds = read_bounds(primitives, plan.threads)?;
+                let sorted = sort::along_each_axis(&bounds, plan.threads, &progress)?;
+                let binary = subdivide::binary_tree(&bounds, sorted, plan, &progress)?;
+                collapse::wide_tree(&binary)?
+            };
+            let (branches, primitive_count) = (Branches::new(&branches, plan.packing)?, count as u32);
+            let mut bvh = Self { branches, leaves, root, primitive_count, bounds: Aabb::EMPTY, revision: 0 };
+            bvh.refit(primitives, plan.threads)?;
+            Ok(bvh)
+        })?;
         progress.finish()?;
         Ok(bvh)
     }

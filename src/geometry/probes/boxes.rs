@@ -5,9 +5,10 @@ use glam::{Mat3, Mat3A, Vec3, Vec3A};
 use super::{MAX_SIZE, Probe};
 use crate::geometry::box_triangle::box_touches_triangle;
 use crate::geometry::sieve::{Doubt, Verdict, Wedge, sift_by_box};
-use crate::geometry::{Aabb, Boxes, DOUBLE_SLACK, FLOAT_SLACK, Obb, Triangle};
+use crate::geometry::{Aabb, Boxes, DOUBLE_SLACK, FLOAT_SLACK, HasBoxes, Obb, Triangle};
 use crate::simd::*;
 
+#[derive(Clone, Copy)]
 pub(crate) struct AabbProbe(Aabb);
 
 impl AabbProbe {
@@ -24,8 +25,18 @@ impl Probe for AabbProbe {
     }
 
     #[inline(always)]
-    fn classify<S: Simd>(&self, _: S, boxes: &Boxes<S>) -> (LaneMask, LaneMask) {
+    fn classify<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> (LaneMask, LaneMask) {
+        let boxes = node.boxes(simd);
         (boxes.overlapping(&self.0), boxes.inside(&self.0))
+    }
+
+    /// A triangle that is within the box on two axes touches it, if they overlap on the third.
+    #[inline(always)]
+    fn classify_triangles<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> (LaneMask, LaneMask) {
+        let (boxes, own) = (node.boxes(simd), Boxes::splat(simd, &self.0));
+        let (gap, outside) = (boxes.gaps(&own).max_element(), (own.min - boxes.min).max(boxes.max - own.max));
+        let second_most = outside.x.min(outside.y).max(outside.x.max(outside.y).min(outside.z));
+        (bits(gap.simd_le(0.0)), bits((gap + node.looseness(simd)).max(second_most).simd_lt(0.0)))
     }
 
     #[inline(always)]
@@ -49,14 +60,16 @@ impl Probe for AabbProbe {
     }
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct ObbProbe {
     bounds: Aabb,
     center: Vec3,
     /// The columns of the matrix that turns a vector into the box's frame, and of its absolute value.
     to_box: [[f32; 3]; 3],
     to_box_abs: [[f32; 3]; 3],
-    outer: Vec3,
-    inner: Vec3,
+    twice_reach: Vec3,
+    twice_outer: Vec3,
+    twice_inner: Vec3,
     extents: Vec3,
 }
 
@@ -73,8 +86,9 @@ impl ObbProbe {
             center: obb.center,
             to_box: to_box.to_cols_array_2d(),
             to_box_abs: to_box.abs().to_cols_array_2d(),
-            outer: obb.extents + rounding,
-            inner: obb.extents - rounding,
+            twice_reach: (2.0 * reach).into(),
+            twice_outer: 2.0 * (obb.extents + rounding),
+            twice_inner: 2.0 * (obb.extents - rounding),
             extents: obb.extents,
         }
     }
@@ -87,17 +101,20 @@ impl Probe for ObbProbe {
     }
 
     #[inline(always)]
-    fn glance<S: Simd>(&self, _: S, boxes: &Boxes<S>) -> LaneMask {
-        boxes.overlapping(&self.bounds)
+    fn glance<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> LaneMask {
+        node.boxes(simd).overlapping(&self.bounds)
     }
 
     /// Tries the six axes of the faces. The nine of the edges seldom reject enough to pay.
     #[inline(always)]
-    fn classify<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> (LaneMask, LaneMask) {
-        let offset = (boxes.center() - V3::splat(simd, self.center)).transformed(&self.to_box).abs();
-        let reach = boxes.extents().transformed(&self.to_box_abs);
-        let near = boxes.overlapping(&self.bounds) & bits((offset - reach).all_le(V3::splat(simd, self.outer)));
-        (near, bits((offset + reach).all_le(V3::splat(simd, self.inner))))
+    fn classify<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> (LaneMask, LaneMask) {
+        // Every length is doubled.
+        let boxes = node.boxes_from(simd, self.center.into());
+        let (center, size) = (boxes.min + boxes.max, boxes.max - boxes.min);
+        let in_bounds = (center.abs() - size).all_le(V3::splat(simd, self.twice_reach));
+        let (offset, reach) = (center.transformed(&self.to_box).abs(), size.transformed(&self.to_box_abs));
+        let near = in_bounds & (offset - reach).all_le(V3::splat(simd, self.twice_outer));
+        (bits(near), bits((offset + reach).all_le(V3::splat(simd, self.twice_inner))))
     }
 
     #[inline(always)]

@@ -5,14 +5,16 @@ use glam::Vec3;
 use super::{MAX_SIZE, MIN_SIZE, Probe};
 use crate::geometry::segment_triangle::segment_near_triangle;
 use crate::geometry::sieve::{Doubt, Verdict, Wedge, sift_by_round};
-use crate::geometry::{Aabb, Boxes, Capsule, DOUBLE_SLACK, FLOAT_SLACK, Triangle};
+use crate::geometry::{Aabb, Capsule, DOUBLE_SLACK, FLOAT_SLACK, HasBoxes, Triangle};
 use crate::simd::*;
 
+#[derive(Clone, Copy)]
 pub(crate) struct CapsuleProbe {
     capsule: Capsule,
     /// The radius and the rounding of the triangle test.
     reach: f64,
     bounds: Aabb,
+    around_middle: Aabb,
     middle: Vec3,
     half_axis: Vec3,
     /// A point's dot product with this says how far along `half_axis` it is.
@@ -32,6 +34,7 @@ impl CapsuleProbe {
             capsule: Capsule::new(start, end, radius),
             reach: f64::from(radius) + f64::from(magnitude) * DOUBLE_SLACK,
             bounds: Aabb::new(start.min(end) - outer, start.max(end) + outer),
+            around_middle: Aabb::from_center_extents(Vec3::ZERO, half_axis.abs() + outer),
             middle: start + half_axis,
             half_axis,
             projection: half_axis * (half_axis.length_squared() + MIN_SIZE * MIN_SIZE).recip(),
@@ -48,19 +51,20 @@ impl Probe for CapsuleProbe {
     }
 
     #[inline(always)]
-    fn glance<S: Simd>(&self, _: S, boxes: &Boxes<S>) -> LaneMask {
-        boxes.overlapping(&self.bounds)
+    fn glance<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> LaneMask {
+        node.boxes(simd).overlapping(&self.bounds)
     }
 
     /// Tries the three axes of the boxes, and the line to each box's centre from the nearest point of the capsule's axis.
     #[inline(always)]
-    fn classify<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> (LaneMask, LaneMask) {
-        let (from_middle, extents) = (boxes.center() - V3::splat(simd, self.middle), boxes.extents());
+    fn classify<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> (LaneMask, LaneMask) {
+        let boxes = node.boxes_from(simd, self.middle.into());
+        let (from_middle, extents) = (boxes.center(), boxes.extents());
         let half_axis = V3::splat(simd, self.half_axis);
         let line = from_middle - half_axis.scaled(from_middle.dot(V3::splat(simd, self.projection)).max(-1.0).min(1.0));
         let gap = line.dot(from_middle) - line.dot(half_axis).abs() - line.abs().dot(extents);
         let length = (line.length_squared() + MIN_SIZE * MIN_SIZE).sqrt();
-        let near = boxes.overlapping(&self.bounds) & !bits(gap.simd_gt(length * self.outer));
+        let near = boxes.overlapping(&self.around_middle) & !bits(gap.simd_gt(length * self.outer));
         (near, bits((line.abs() + extents).length_squared().simd_lt(self.inner_squared)))
     }
 

@@ -10,7 +10,7 @@ pub(crate) use capsule::CapsuleProbe;
 pub(crate) use planes::PlanesProbe;
 pub(crate) use sphere::SphereProbe;
 
-use super::{Boxes, Doubt, MAX_COORDINATE, Triangle, Verdict};
+use super::{Doubt, HasBoxes, MAX_COORDINATE, Triangle, Verdict};
 use crate::simd::*;
 
 /// A radius or an extent that covers all of space that is in range, and whose square still fits a float.
@@ -20,23 +20,32 @@ const MAX_SIZE: f32 = 16.0 * MAX_COORDINATE;
 const MIN_SIZE: f32 = 1.0 / MAX_COORDINATE;
 
 /// A volume that can be searched for.
-pub(crate) trait Probe {
+pub(crate) trait Probe: Copy {
     /// The largest coordinate of the point that [`Self::sift`] measures from.
     fn position(&self) -> f32;
 
     /// The boxes that the volume may touch, and some of those that are wholly inside it.
-    fn classify<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> (LaneMask, LaneMask);
+    fn classify<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> (LaneMask, LaneMask);
 
-    /// The first of those alone.
+    /// The same for boxes around one triangle each: those that may touch, and some that certainly do.
+    ///
+    /// A triangle has a corner on every face of its box, or no farther inside than its looseness. So one face that is
+    /// well within the volume settles it, and about half as many triangles need to be read.
     #[inline(always)]
-    fn may_touch<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> LaneMask {
-        self.classify(simd, boxes).0
+    fn classify_triangles<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> (LaneMask, LaneMask) {
+        self.classify(simd, node)
+    }
+
+    /// The boxes that it may touch.
+    #[inline(always)]
+    fn may_touch<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> LaneMask {
+        self.classify(simd, node).0
     }
 
     /// Those, and any more that it would be slow to rule out.
     #[inline(always)]
-    fn glance<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> LaneMask {
-        self.may_touch(simd, boxes)
+    fn glance<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> LaneMask {
+        self.may_touch(simd, node)
     }
 
     /// The clear cases of [`Self::touches`].

@@ -3,13 +3,14 @@
 use super::{MAX_SIZE, MIN_SIZE, Probe};
 use crate::geometry::point_triangle::origin_near_triangle;
 use crate::geometry::sieve::{Doubt, Verdict, Wedge, sift_by_round};
-use crate::geometry::{Boxes, FLOAT_SLACK, Sphere, Triangle};
+use crate::geometry::{Boxes, FLOAT_SLACK, HasBoxes, Sphere, Triangle};
 use crate::simd::*;
 
+#[derive(Clone, Copy)]
 pub(crate) struct SphereProbe {
     sphere: Sphere,
     outer_squared: f32,
-    inner_squared: f32,
+    inner: f32,
 }
 
 impl SphereProbe {
@@ -18,7 +19,7 @@ impl SphereProbe {
         let radius = sphere.radius.min(MAX_SIZE);
         let rounding = radius * FLOAT_SLACK + MIN_SIZE;
         let (outer, inner) = (radius + rounding, (radius - rounding).max(0.0));
-        Self { sphere: Sphere::new(sphere.center, radius), outer_squared: outer * outer, inner_squared: inner * inner }
+        Self { sphere: Sphere::new(sphere.center, radius), outer_squared: outer * outer, inner }
     }
 }
 
@@ -29,14 +30,23 @@ impl Probe for SphereProbe {
     }
 
     #[inline(always)]
-    fn classify<S: Simd>(&self, simd: S, boxes: &Boxes<S>) -> (LaneMask, LaneMask) {
-        let center = V3::splat(simd, self.sphere.center);
-        let (below, above) = (boxes.min - center, center - boxes.max);
-        let (to_nearest, to_farthest) = (below.max(above).max(V3::splat(simd, [0.0; 3])), below.min(above));
+    fn classify<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> (LaneMask, LaneMask) {
+        let boxes = node.boxes_from(simd, self.sphere.center.into());
+        let to_nearest = boxes.min.max(V3::splat(simd, [0.0; 3])).min(boxes.max);
+        let farthest_squared = (boxes.min * boxes.min).max(boxes.max * boxes.max).sum();
         (
             bits(to_nearest.length_squared().simd_le(self.outer_squared)),
-            bits(to_farthest.length_squared().simd_lt(self.inner_squared)),
+            bits(farthest_squared.simd_lt(self.inner * self.inner)),
         )
+    }
+
+    #[inline(always)]
+    fn classify_triangles<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> (LaneMask, LaneMask) {
+        let Boxes { min, max } = node.boxes_from(simd, self.sphere.center.into());
+        let (near, far) = ((min * min).min(max * max), (min * min).max(max * max));
+        let best_face = (near.x + (far.y + far.z)).min(far.x + (near.y + far.z).min(far.y + near.z));
+        let inner = (-node.looseness(simd) + self.inner).max(0.0);
+        (self.may_touch(simd, node), bits(best_face.simd_lt(inner * inner)))
     }
 
     #[inline(always)]

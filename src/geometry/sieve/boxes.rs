@@ -19,8 +19,8 @@ pub(crate) fn sift_by_box<S: Simd>(extents: Vec3, wedge: &Wedge<S>, doubt: Doubt
     let on_normal = normal.loose_dot(a).abs() - normal.abs().loose_dot(extents);
     let normal_doubt = (ab_size * ac_size).mul_add(doubt, UNDERFLOW);
     // The box is shrunk instead of the gap grown, so that an edge along an axis, whose gap is 0, raises no doubt.
-    let across_edges = gap_across_edges(extents - V3::diagonal(doubt), &triangle);
-    let edge_doubt = (ab_size + ac_size + doubt).mul_add(doubt + doubt, UNDERFLOW);
+    let across_edges = gap_across_edges(extents - V3::diagonal(doubt), a, ab, ac);
+    let edge_doubt = (ab_size + ac_size + doubt).mul_add(doubt * 4.0, UNDERFLOW);
 
     let touching = on_box_axes.simd_lt(-doubt) & on_normal.simd_lt(-normal_doubt) & across_edges.simd_le(0.0);
     let apart = on_box_axes.simd_gt(doubt) | on_normal.simd_gt(normal_doubt) | across_edges.simd_gt(edge_doubt);

@@ -108,7 +108,7 @@ fn sieves_agree_with_doubles_and_decide_most_cases() {
             });
             check("planes", |normals, _, place, size, corners| {
                 let planes = normals.map(|normal| normal / size).map(|n| Plane::new(n, -n.dot(place) - size));
-                judge(&PlanesProbe::new(&planes, None, false), margin, corners)
+                judge(&&PlanesProbe::new(&planes, None, false), margin, corners)
             });
         }
         check("pair", |&[a, b, shift, _], rotation, place, _, corners| {

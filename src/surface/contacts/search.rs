@@ -6,7 +6,7 @@ use super::Gatherer;
 use super::boxes::Block;
 use super::round::Round;
 use crate::Shape;
-use crate::bvh::{Bvh, Node, Query, Visits, walk};
+use crate::bvh::{BoxTest, Bvh, Node, Query, Reached, Visits, walk};
 use crate::error::Flow;
 use crate::geometry::{CapsuleProbe, DOUBLE_SLACK, ObbProbe, Probe, SphereProbe, Triangle, each_part};
 use crate::simd::*;
@@ -57,22 +57,14 @@ struct Search<'a, 'b, P> {
 
 impl<P: Presser> Search<'_, '_, P> {
     fn run(mut self, bvh: &Bvh, visits: &mut Visits) -> Flow {
-        dispatch!(simd => walk(simd, bvh, &mut self, visits))
+        walk(bvh, &mut self, visits)
     }
 }
 
 impl<P: Presser> Query for Search<'_, '_, P> {
-    const ORDERED: bool = false;
-
     #[inline(always)]
-    fn breadth(&self) -> usize {
-        usize::MAX
-    }
-
-    #[inline(always)]
-    fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>) {
-        let boxes = node.scaled_boxes(simd, self.gatherer.skin.triangles.scale);
-        (self.presser.probe().may_touch(simd, &boxes), f32x8::splat(simd, 0.0))
+    fn box_test(&mut self) -> impl BoxTest {
+        &*self
     }
 
     #[inline(always)]
@@ -81,7 +73,7 @@ impl<P: Presser> Query for Search<'_, '_, P> {
     }
 
     #[inline(always)]
-    fn test_triangles<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
+    fn test_triangles<S: Simd>(&mut self, simd: S, Reached { ids, lanes, .. }: Reached) -> Flow {
         let batch = self.gatherer.skin.triangles.batch(simd, ids, lanes)?;
         for first in each_part::<S>(batch.present) {
             let (triangles, magnitude) = batch.part(first);
@@ -90,5 +82,13 @@ impl<P: Presser> Query for Search<'_, '_, P> {
             self.presser.press(simd, &part, self.gatherer)?;
         }
         Ok(())
+    }
+}
+
+impl<P: Presser> BoxTest for &Search<'_, '_, P> {
+    #[inline(always)]
+    fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>) {
+        let node = node.scaled(self.gatherer.skin.triangles.scale);
+        (self.presser.probe().may_touch(simd, &node), f32x8::splat(simd, 0.0))
     }
 }

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::{Best, DistanceCollider, Found, Measured, Nearest, measured};
-use crate::bvh::{PairFrames, PairQuery, Visits, walk_pair};
+use crate::bvh::{NearestPairs, PairQuery, TreePair, Visits};
 use crate::error::{Flow, Stop};
 use crate::geometry::{Batch, DOUBLE_SLACK, FLOAT_SLACK, Triangle, each_part, nearest_of_triangles};
 use crate::model::Triangles;
@@ -22,9 +22,9 @@ impl DistanceCollider {
             translation: frame.translation,
             best: Best::new(self.max_distance, 0.0, takes_any)?,
         };
-        let frames = PairFrames::new(&frame, [first.scale.copied(), second.scale.copied()]);
+        let pair = TreePair::new([first.bvh, second.bvh], &frame, [first.scale.copied(), second.scale.copied()]);
         let mut visits = Visits::default();
-        Stop::settle(dispatch!(simd => walk_pair(simd, [first.bvh, second.bvh], &frames, &mut search, &mut visits)))?;
+        Stop::settle(pair.walk_nearest(&mut search, &mut visits))?;
 
         let nearest = search.best.found.map(|Found { points, triangles, distance }| Nearest {
             distance: distance as f32,
@@ -86,8 +86,7 @@ impl Search<'_> {
     }
 }
 
-impl PairQuery for Search<'_> {
-    const ORDERED: bool = true;
+impl NearestPairs for Search<'_> {
     const MEASURES: bool = true;
 
     #[inline(always)]
@@ -113,7 +112,9 @@ impl PairQuery for Search<'_> {
         let tops = first.corners.along(line).max_element() + self.rounding(&first);
         Ok(Some([tops, self.roughly_placed(simd, &second).along(line).min_element() - self.rounding(&second)]))
     }
+}
 
+impl PairQuery for Search<'_> {
     #[inline(always)]
     fn test_triangles<S: Simd>(&mut self, simd: S, ids: [&[u32; WIDTH]; 2], lanes: LaneMask) -> Flow {
         outlined!(simd, self.test_batch(simd, ids, lanes))

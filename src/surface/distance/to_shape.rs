@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::cores::{Core, Cuboid, Point, Segment};
 use super::{Best, DistanceCollider, Found, Measured, Nearest, measured};
-use crate::bvh::{Node, Query, Visits, walk};
+use crate::bvh::{BoxTest, Node, Query, Reached, Visits, walk};
 use crate::error::{Flow, Stop};
 use crate::geometry::{DOUBLE_SLACK, FLOAT_SLACK, MAX_COORDINATE, each_part};
 use crate::simd::*;
@@ -40,7 +40,7 @@ fn search<C: Core>(frame: &ShapeFrame, best: &mut Best, visits: &mut Visits) -> 
     let size = frame.core_half_size().element_sum();
     let rounding = (frame.middle().abs().max_element() + size) as f32 * FLOAT_SLACK + 1.0 / MAX_COORDINATE;
     let mut search = Search { frame, core: C::new(frame), size, rounding, best };
-    dispatch!(simd => walk(simd, frame.body.bvh, &mut search, visits))
+    walk(frame.body.bvh, &mut search, visits)
 }
 
 /// Its distances to boxes are squared.
@@ -82,14 +82,21 @@ impl<C: Core> Query for Search<'_, C> {
     }
 
     #[inline(always)]
-    fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>) {
-        let squared = self.core.least_squared(simd, &node.scaled_boxes(simd, self.frame.triangles.scale));
-        (bits(squared.simd_le(self.bound())), squared)
+    fn box_test(&mut self) -> impl BoxTest {
+        &*self
     }
 
     #[inline(always)]
-    fn test_triangles<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
-        outlined!(simd, self.test_batch(simd, ids, lanes))
+    fn test_triangles<S: Simd>(&mut self, simd: S, Reached { ids, lanes, .. }: Reached) -> Flow {
+        self.test_batch(simd, ids, lanes)
+    }
+}
+
+impl<C: Core> BoxTest for &Search<'_, C> {
+    #[inline(always)]
+    fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>) {
+        let squared = self.core.least_squared(simd, &node.scaled_boxes(simd, self.frame.triangles.scale));
+        (bits(squared.simd_le(self.bound())), squared)
     }
 
     #[inline(always)]

@@ -62,7 +62,12 @@ impl<'a> Path<'a> {
     pub fn slabs(&self) -> Slabs {
         let direction = if self.speed > 0.0 { self.mesh_motion / self.speed } else { DVec3::X };
         let ray = Ray::new(self.frame.middle().as_vec3(), direction.as_vec3());
-        Slabs::new(&ray, self.frame.body.scale, (self.frame.core_half_size() + self.frame.radius).as_vec3())
+        Slabs::new(
+            ray.origin.into(),
+            ray.direction.into(),
+            self.frame.body.scale,
+            (self.frame.core_half_size() + self.frame.radius).as_vec3(),
+        )
     }
 
     /// The outward normal of a triangle, or zero if it has none.

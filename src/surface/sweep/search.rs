@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::path::{Impact, Path};
 use super::{SweepCollider, SweepHit, SweepMode};
-use crate::bvh::{Node, Query, Visits, walk};
+use crate::bvh::{BoxTest, Node, Query, Reached, Visits, walk};
 use crate::colliders::Slabs;
 use crate::error::{Flow, Stop};
 use crate::geometry::{Triangle, each_part};
@@ -63,7 +63,7 @@ pub(super) fn run<M: Mover>(
     let mut search =
         Search { path, mover, slabs: path.slabs(), mode: collider.mode, limit, bound: 0.0, closest: None, keep };
     search.shorten(limit);
-    dispatch!(simd => walk(simd, path.frame.body.bvh, &mut search, visits))?;
+    walk(path.frame.body.bvh, &mut search, visits)?;
     search.closest.map_or(Ok(()), |impact| search.report(&impact))
 }
 
@@ -135,13 +135,20 @@ impl<M: Mover> Query for Search<'_, M> {
     }
 
     #[inline(always)]
-    fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>) {
-        self.slabs.test(simd, node, self.bound)
+    fn box_test(&mut self) -> impl BoxTest {
+        &*self
     }
 
     #[inline(always)]
-    fn test_triangles<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
-        outlined!(simd, self.test_batch(simd, ids, lanes))
+    fn test_triangles<S: Simd>(&mut self, simd: S, Reached { ids, lanes, .. }: Reached) -> Flow {
+        self.test_batch(simd, ids, lanes)
+    }
+}
+
+impl<M: Mover> BoxTest for &Search<'_, M> {
+    #[inline(always)]
+    fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>) {
+        self.slabs.test(simd, node, self.bound)
     }
 
     #[inline(always)]

@@ -1,6 +1,9 @@
-//! The builder's boxes, each in one vector.
+//! The boxes of a build or a refit, each in one vector.
+
+use glam::Vec3;
 
 use crate::Aabb;
+use crate::geometry::Boxes;
 use crate::simd::*;
 
 /// The lowest corner, and then the highest negated, so that a union is a single minimum. The fourth lanes are ignored.
@@ -26,6 +29,38 @@ impl Bounds {
         Self(f32x8::load_array(simd, self.0).min(other.0).into())
     }
 
+    /// The union of eight boxes. Its fourth lanes repeat the third.
+    #[inline(always)]
+    pub fn of<S: Simd>(Boxes { min, max }: &Boxes<S>) -> Self {
+        let (x, y, z) =
+            (lowest_of_halves(min.x, -max.x), lowest_of_halves(min.y, -max.y), lowest_of_halves(min.z, -max.z));
+        let (xz, yz) = (zip_halves(x, z), zip_halves(y, z));
+        let all = zip_halves(xz[0].min(xz[1]), yz[0].min(yz[1]));
+        // Adding zero gives every zero the same sign, whichever one a minimum chose.
+        Self((all[0].min(all[1]) + 0.0).into())
+    }
+
+    /// Eight of them side by side.
+    #[inline(always)]
+    pub fn gather<S: Simd>(simd: S, all: [&Self; WIDTH]) -> Boxes<S> {
+        let mut corners = [[f32x4::splat(simd, 0.0); WIDTH]; 2];
+        for (lane, bounds) in all.into_iter().enumerate() {
+            (corners[0][lane], corners[1][lane]) = bounds.lanes(simd).split();
+        }
+        Boxes { min: transpose(simd, &corners[0]), max: -transpose(simd, &corners[1]) }
+    }
+
+    #[inline(always)]
+    pub fn lanes<S: Simd>(&self, simd: S) -> f32x8<S> {
+        f32x8::load_array_ref(simd, &self.0)
+    }
+
+    #[inline(always)]
+    pub fn to_aabb(self) -> Aabb {
+        // Subtracting from zero leaves no negative zero.
+        Aabb::new(Vec3::from_slice(&self.0), 0.0 - Vec3::from_slice(&self.0[4..]))
+    }
+
     /// Half of the surface area, which is in proportion to the chance of being hit. Zero if it is empty.
     #[inline(always)]
     pub fn area<S: Simd>(&self, simd: S) -> f32 {
@@ -49,4 +84,11 @@ impl From<Aabb> for Bounds {
     fn from(Aabb { min, max }: Aabb) -> Self {
         Self([min.x, min.y, min.z, 0.0, -max.x, -max.y, -max.z, 0.0])
     }
+}
+
+/// The minimum of the first's two halves, and then that of the second's.
+#[inline(always)]
+fn lowest_of_halves<S: Simd>(first: f32x8<S>, second: f32x8<S>) -> f32x8<S> {
+    let (first, second) = (first.split(), second.split());
+    first.0.combine(second.1).min(first.1.combine(second.0))
 }
