@@ -194,6 +194,26 @@ static void formats(void) {
     free(doubles), free(shorts), free(loose);
 }
 
+static bool read_one_and_a_nan(uint32_t triangle, opc_point* corners, void* willing) {
+    const opc_point both[2][3] = {{{2, 1, 0}, {3, 1, 0}, {2, 2, 0}}, {{NAN, 50, 50}, {51, 50, 50}, {50, 51, 50}}};
+    memcpy(corners, both[triangle], sizeof both[0]);
+    return *(const bool*)willing;
+}
+
+static void a_cancelled_refit_revives_no_triangle(void) {
+    const opc_sphere around = {{2, 1, 0}, 0.5f};
+    bool willing = true;
+    opc_mesh mesh;
+    opc_mesh_init(&mesh, NULL, 2, NULL, 0);
+    mesh.callback = read_one_and_a_nan, mesh.user_data = &willing;
+    opc_model* model = model_of(&mesh);
+    willing = false;
+    CHECK(opc_model_refit(model) == OPC_ERROR_CANCELLED);
+    willing = true;
+    CHECK(touched(opc_sphere_collide(&collider, &cache, &around, model, NULL, NULL)) == ID(0));
+    opc_model_destroy(model);
+}
+
 static bool until_half(float done, void* calls) { return ++*(int*)calls > 0 && done < 0.5f; }
 
 static void kinds_of_model(void) {
@@ -309,6 +329,7 @@ int main(void) {
     rays();
     pairs();
     kinds_of_model();
+    a_cancelled_refit_revives_no_triangle();
     simd_levels();
     bad_models();
     bad_queries();

@@ -141,23 +141,37 @@ private:
         const opc_ray* ray = OpcImpl::AsC(&world_ray);
         PassSettings();
         mNative.ray.destination = nullptr;
-        if (mHitCallback || target.HasCallback()) return SearchWithCallbacks(ray, target, OpcImpl::AsC(world), cache);
-
+        if (mHitCallback) return SearchWithHitCallback(ray, target, OpcImpl::AsC(world), cache);
+        if (target.HasCallback()) return SearchWithMeshCallback(ray, target, OpcImpl::AsC(world), cache);
         mNative.base.mesh = OpcImpl::MeshReading::Arrays(target.mesh);
-        opc_status status;
-        if (mStabbedFaces) {
-            OpcImpl::LentList<opc_hit_list> hits(*mStabbedFaces, /* emptied = */ true);
-            mNative.ray.destination = hits.Get();
-            status = opc_ray_collide(&mNative.ray, ray, target.native, OpcImpl::AsC(world), cache);
-            mNative.ray.destination = nullptr;
-            if (cache && hits.Get()->count) *cache = hits.Get()->data->triangle;
-        } else {
-            status = opc_ray_collide(&mNative.ray, ray, target.native, OpcImpl::AsC(world), cache);
-        }
-        return OpcImpl::Succeeded(status) || target.Explain();
+        return OpcImpl::Succeeded(Cast(mNative.ray, ray, target.native, OpcImpl::AsC(world), cache)) || target.Explain();
     }
 
-    bool SearchWithCallbacks(const opc_ray* ray, OpcImpl::Target target, const opc_matrix* world, udword* cache) {
+    /// Lets the library fill the destination, if there is one.
+    opc_status Cast(opc_ray_collider& collider, const opc_ray* ray, const opc_model* model, const opc_matrix* world,
+                    udword* cache) {
+        if (!mStabbedFaces) return opc_ray_collide(&collider, ray, model, world, cache);
+        OpcImpl::LentList<opc_hit_list> hits(*mStabbedFaces, /* emptied = */ true);
+        collider.destination = hits.Get();
+        const opc_status status = opc_ray_collide(&collider, ray, model, world, cache);
+        collider.destination = nullptr;
+        if (cache && hits.Get()->count) *cache = hits.Get()->data->triangle;
+        return status;
+    }
+
+    bool SearchWithMeshCallback(const opc_ray* ray, OpcImpl::Target target, const opc_matrix* world, udword* cache) {
+        const auto query = [&](NativeCollider& collider, OpcImpl::ExceptionCarrier& carrier) -> opc_status {
+            const OpcImpl::MeshReading reading(target.mesh, carrier);
+            collider.base.mesh = reading.Get();
+            udword tried = cache ? *cache : INVALID_ID;  // The library has a copy, since a callback may use the cache.
+            const opc_status status = Cast(collider.ray, ray, target.native, world, cache ? &tried : nullptr);
+            if (cache && collider.base.results) *cache = tried;
+            return status;
+        };
+        return RunWithCallbacks(query) || target.Explain();
+    }
+
+    bool SearchWithHitCallback(const opc_ray* ray, OpcImpl::Target target, const opc_matrix* world, udword* cache) {
         if (mStabbedFaces) mStabbedFaces->Reset();
         const auto query = [&](NativeCollider& collider, OpcImpl::ExceptionCarrier& carrier) -> opc_status {
             const OpcImpl::MeshReading reading(target.mesh, carrier);

@@ -6,7 +6,7 @@ use crate::Aabb;
 use crate::geometry::Boxes;
 use crate::simd::*;
 
-/// The lowest corner, and then the highest negated, so that a union is a single minimum. The fourth lanes are ignored.
+/// The lowest corner, and then the highest negated, so that a union is a single minimum. Areas ignore the fourth lanes.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
 pub(super) struct Bounds([f32; 8]);

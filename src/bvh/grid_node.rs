@@ -69,23 +69,22 @@ impl GridNode {
         }
     }
 
+    /// The boxes, as seen from `point` if there is one.
     #[inline(always)]
-    pub(super) fn boxes<S: Simd>(&self, simd: S) -> Boxes<S> {
-        let [origin, steps] = self.grid(simd);
+    pub(super) fn boxes_from<S: Simd>(&self, simd: S, point: Option<Vec3A>) -> Boxes<S> {
+        let [mut origin, steps] = self.grid(simd);
+        if let Some(point) = point {
+            origin -= twice(simd, point);
+        }
         self.place(simd, spread(steps), spread(origin))
-    }
-
-    #[inline(always)]
-    pub(super) fn boxes_from<S: Simd>(&self, simd: S, point: Vec3A) -> Boxes<S> {
-        let [origin, steps] = self.grid(simd);
-        self.place(simd, spread(steps), spread(origin - twice(simd, point)))
     }
 
     /// In every lane, a bound on how far any face is outside its contents: a step, its slack and the padding.
     #[inline(always)]
     pub(super) fn looseness<S: Simd>(&self, simd: S) -> f32x8<S> {
         let [origin, steps] = self.grid(simd);
-        spread(steps).max_element().mul_add(1.125, spread(origin.abs()).max_element() * (10.0 * f32::EPSILON) + 1e-29)
+        // The farthest axis sets the padding, and may not have the longest step. Twice the larger term covers both.
+        spread(steps.max(origin.abs() * (10.0 * f32::EPSILON) + 1e-29)).max_element() * 2.125
     }
 
     /// The whole grid, in every lane.
@@ -159,7 +158,7 @@ mod tests {
             let (stored, looseness) = dispatch!(simd => {
                 let (mut node, lanes) = (GridNode::new([0; WIDTH]), Boxes::gather(simd, boxes.each_ref()));
                 node.set_boxes(&lanes, &Extent::new(simd, &Bounds::of(&lanes)));
-                (node.boxes(simd).to_array(), node.looseness(simd)[0])
+                (node.boxes_from(simd, None).to_array(), node.looseness(simd)[0])
             });
             for (stored, given) in stored.iter().zip(&boxes) {
                 let room = [given.min - stored.min, stored.max - given.max];

@@ -101,7 +101,7 @@ pub(super) struct Extent<S: Simd> {
 }
 
 impl<S: Simd> Extent<S> {
-    /// The fourth lanes of `union` must repeat the third.
+    /// The fourth lanes of `union` should repeat the third, so that they too are ordinary numbers, and slow nothing.
     #[inline(always)]
     pub fn new(simd: S, union: &Bounds) -> Self {
         let (low, negated_high) = union.lanes(simd).split();
@@ -157,7 +157,7 @@ impl<'a> Node<'a> {
 
     /// The lanes of a leaf that hold a finite primitive.
     #[inline(always)]
-    pub fn present_lanes<S: Simd>(&self, simd: S) -> LaneMask {
+    pub(super) fn present_lanes<S: Simd>(&self, simd: S) -> LaneMask {
         bits(self.links(simd).cast_signed().simd_lt(0)) ^ first_lanes(WIDTH)
     }
 
@@ -166,7 +166,7 @@ impl<'a> Node<'a> {
     pub fn boxes<S: Simd>(&self, simd: S) -> Boxes<S> {
         match self {
             Self::Float(node) => node.boxes(simd),
-            Self::Grid(node) => node.boxes(simd),
+            Self::Grid(node) => node.boxes_from(simd, None),
         }
     }
 
@@ -209,24 +209,16 @@ struct Scaled<'a> {
 
 impl HasBoxes for Scaled<'_> {
     #[inline(always)]
-    fn boxes<S: Simd>(&self, simd: S) -> Boxes<S> {
-        self.node.scaled_boxes(simd, self.scale)
-    }
-
-    #[inline(always)]
-    fn boxes_from<S: Simd>(&self, simd: S, point: Vec3A) -> Boxes<S> {
+    fn loose_boxes<S: Simd>(&self, simd: S, point: Option<Vec3A>) -> (Boxes<S>, f32x8<S>) {
         match (self.node, self.scale) {
-            (Node::Grid(node), None) => node.boxes_from(simd, point),
-            _ => self.boxes(simd).relative_to(point),
-        }
-    }
-
-    #[inline(always)]
-    fn looseness<S: Simd>(&self, simd: S) -> f32x8<S> {
-        match (self.node, self.scale) {
-            (Node::Grid(node), None) => node.looseness(simd),
-            (Node::Grid(node), Some(scale)) => node.looseness(simd) * scale.abs().max_element(),
-            (Node::Float(_), _) => f32x8::splat(simd, f32::INFINITY),
+            (Node::Grid(node), None) => (node.boxes_from(simd, point), node.looseness(simd)),
+            (Node::Grid(node), Some(scale)) => {
+                let boxes = node.boxes_from(simd, None).scaled(self.scale).relative_to(point);
+                (boxes, node.looseness(simd) * scale.abs().max_element())
+            }
+            (Node::Float(node), scale) => {
+                (node.boxes(simd).scaled(scale).relative_to(point), f32x8::splat(simd, f32::INFINITY))
+            }
         }
     }
 }

@@ -78,19 +78,20 @@ fn fit_leaves<S: Simd>(
     bounds: &mut [Bounds],
 ) -> Result<()> {
     let is_large = primitives.count() > MAX_CACHED_PRIMITIVES;
-    let (mut ids, mut read) = ([[0; WIDTH]; GROUP], [Boxes::splat(simd, &Aabb::EMPTY); GROUP]);
+    let (mut ids, mut links, mut read) =
+        ([[0; WIDTH]; GROUP], [[0; WIDTH]; GROUP], [Boxes::splat(simd, &Aabb::EMPTY); GROUP]);
     let mut extents = [Extent::new(simd, &Bounds::EMPTY); GROUP];
     for bounds in bounds.chunks_mut(GROUP) {
         let leaves;
         (leaves, rest) = rest.split_at_mut(bounds.len());
-        for (ids, leaf) in ids.iter_mut().zip(&mut *leaves) {
+        for ((ids, links), leaf) in ids.iter_mut().zip(&mut links).zip(&*leaves) {
             *ids = named_by(simd, leaf);
-            leaf.links = all_present(simd, ids);
+            *links = all_present(simd, ids);
         }
-        for ((leaf, ids), read) in leaves.iter_mut().zip(&ids).zip(&mut read) {
+        for ((ids, links), read) in ids[..leaves.len()].iter().zip(&mut links).zip(&mut read) {
             match primitives.usual_boxes(simd, ids) {
                 Some(boxes) => *read = boxes,
-                None => outlined!(simd, move read_with_care(simd, primitives, leaf, ids, read))?,
+                None => outlined!(simd, move read_with_care(simd, primitives, ids, links, read))?,
             }
         }
         for (bounds, boxes) in bounds.iter_mut().zip(&read) {
@@ -103,6 +104,8 @@ fn fit_leaves<S: Simd>(
             if is_large {
                 look_ahead(simd, primitives, rest, index);
             }
+            // Only now can nothing fail, so no triangle is ever present without its box.
+            leaf.links = links[index];
             leaf.set_boxes(boxes, extent);
         }
     }
@@ -128,13 +131,13 @@ fn all_present<S: Simd>(simd: S, ids: &[u32; WIDTH]) -> [u32; WIDTH] {
 fn read_with_care<S: Simd>(
     simd: S,
     primitives: impl Primitives,
-    leaf: &mut GridNode,
     ids: &[u32; WIDTH],
+    links: &mut [u32; WIDTH],
     read: &mut Boxes<S>,
 ) -> Result<()> {
-    let (boxes, present) = primitives.boxes(simd, ids, leaf.view().present_lanes(simd))?;
+    let (boxes, present) = primitives.boxes(simd, ids, bits(u32x8::load_array_ref(simd, links).simd_lt(ABSENT)))?;
     let ids = u32x8::load_array_ref(simd, ids);
-    (*read, leaf.links) = (boxes, mask32x8::from_bitmask(simd, present.into()).select(ids, ids | ABSENT).to_array());
+    (*read, *links) = (boxes, mask32x8::from_bitmask(simd, present.into()).select(ids, ids | ABSENT).to_array());
     Ok(())
 }
 

@@ -6,7 +6,8 @@
 //!
 //! Breadth is bounded. When more nodes wait than the query allows, the branches are set aside, nearest on top, and the
 //! walk goes on from the nearest alone. So a query that can stop early, or shrink, does not first visit all that it
-//! touches, and with a breadth of 1 this is the classic ordered descent.
+//! touches, and with a breadth of 1 this is the classic ordered descent. A query that wants everything takes them up
+//! again a few dozen at a time.
 
 use super::front::{Deferred, Front, LEAF_ROWS, Leaves, row};
 use super::{BoxTest, Branches, Bvh, GridNode, Link, Query, Reached, Stored};
@@ -111,7 +112,7 @@ fn visit_leaves<S: Simd, T: BoxTest, const L: usize>(
 ) -> Flow {
     let (links, room, mut accepted_rows) = (leaves.column(0), test.room(), storage());
     let mut accepted = Triangles::<1>::new(&mut accepted_rows);
-    if nodes.len() > MAX_CACHED_LEAVES && links.len() > 4 {
+    if nodes.len() > MAX_CACHED_LEAVES && links.len() > 1 {
         links.iter().for_each(|&link| GridNode::prefetch(nodes, Link(link).index()));
     }
     for (&link, &member) in links.iter().zip(leaves.column(L - 1)) {

@@ -90,6 +90,7 @@ impl TreeCollider {
                 .is_some_and(|(first, second)| plainly_pierce(first.0, second.0, (first.1 + second.1).reduce_max()))
     }
 
+    #[inline(never)]
     fn search(
         &self,
         first: &Body,

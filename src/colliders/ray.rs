@@ -1,6 +1,6 @@
 //! Rays and segments against a mesh.
 
-use glam::{Vec3, Vec3A};
+use glam::Vec3;
 
 use super::ray_search::{HitRules, OnHit, Search, Tally, retest};
 use super::report::{Quota, Report};
@@ -140,16 +140,14 @@ impl RayCollider {
         ray.check()?;
         body.check_pose()?;
         let ray = body.pose.map_or(*ray, |pose| ray.local_to(pose));
-        // This comes first, so that the checks below are done while its division is.
-        let (origin, direction) = (Vec3A::from(ray.origin), Vec3A::from(ray.direction));
-        let slabs = Slabs::new(origin, direction, body.scale, Vec3::ZERO);
         let (rules, triangles) = (HitRules::new(self, body)?, body.triangles()?);
         let quota = Quota::new(self.mode == RayMode::First, self.max_results);
-        let cache = cache.filter(|_| self.mode == RayMode::First);
-        let cached = cache.as_deref().copied().filter(|&id| (id as usize) < body.bvh.primitive_count());
-
         let mut visits = Visits::default();
-        if let Some(id) = cached.filter(|_| quota.keeps(1)) {
+        if let Some(&id) = cache.as_deref()
+            && self.mode == RayMode::First
+            && quota.keeps(1)
+            && (id as usize) < body.bvh.primitive_count()
+        {
             visits.triangles += 1;
             if let Some(hit) = retest(&ray, &triangles, &rules, id)? {
                 Stop::settle(on_hit(hit))?;
@@ -157,11 +155,15 @@ impl RayCollider {
             }
         }
 
+        let slabs = Slabs::new(ray.origin.into(), ray.direction.into(), body.scale, Vec3::ZERO);
         let (tally, ray) =
             (Tally { quota, found: 0, last: 0, on_hit }, [ray.origin.as_dvec3(), ray.direction.as_dvec3()]);
         let mut search = Search { ray, slabs, mode: self.mode, triangles, rules, closest: RayHit::MISS, tally };
         Stop::settle(search.run(body.bvh, &mut visits))?;
-        if let Some(cache) = cache.filter(|_| search.tally.found > 0) {
+        if let Some(cache) = cache
+            && self.mode == RayMode::First
+            && search.tally.found > 0
+        {
             *cache = search.tally.last;
         }
         Ok(quota.report(search.tally.found, visits))

@@ -145,15 +145,15 @@ impl<const PLAIN: bool> Query for Plain<'_, '_, PLAIN> {
 }
 
 /// As much of the ray as could still hold a hit.
-struct Segment<const THIN: bool> {
+struct Segment<const PLAIN: bool> {
     slabs: Slabs,
     bound: f32,
 }
 
-impl<const THIN: bool> BoxTest for Segment<THIN> {
+impl<const PLAIN: bool> BoxTest for Segment<PLAIN> {
     #[inline(always)]
     fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>) {
-        if THIN { self.slabs.test_thin(simd, node, self.bound) } else { self.slabs.test(simd, node, self.bound) }
+        if PLAIN { self.slabs.test_thin(simd, node, self.bound) } else { self.slabs.test(simd, node, self.bound) }
     }
 
     #[inline(always)]

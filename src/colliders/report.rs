@@ -4,7 +4,7 @@ use crate::List;
 use crate::bvh::Visits;
 use crate::error::{Flow, Stop};
 
-/// What a query found, and the work that it took.
+/// What a query found, and the work that it took. Only the work may differ between SIMD levels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {

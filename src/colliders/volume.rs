@@ -247,10 +247,13 @@ impl VolumeCollider {
         let margin = if self.primitive_tests { DOUBLE_SLACK } else { f64::from(FLOAT_SLACK) / 4.0 };
         let (quota, mut visits) =
             (Quota::new(self.first_contact, self.max_results).after(self.kept), Visits::default());
-        let last = touched.first().copied().filter(|_| self.first_contact && self.temporal_coherence && quota.keeps(1));
         let doubt = Doubt::new(probe.position(), margin as f32);
         let mut search = Search { probe, doubt, bvh: body.bvh, triangles: body.triangles()?, margin, quota, touched };
-        if let Some(id) = last.filter(|&id| (id as usize) < body.bvh.primitive_count()) {
+        if self.temporal_coherence
+            && self.first_contact
+            && quota.keeps(1)
+            && let Some(&id) = search.touched.first().filter(|&&id| (id as usize) < body.bvh.primitive_count())
+        {
             visits.triangles += 1;
             if search.touches(id)? {
                 touched.truncate(1);

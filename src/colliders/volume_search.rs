@@ -1,5 +1,7 @@
 //! Searching a mesh for the triangles that a prepared volume touches.
 
+use glam::Vec3;
+
 use super::report::Quota;
 use crate::List;
 use crate::bvh::{BoxTest, Bvh, EARLY_BREADTH, Node, Query, Reached, Visits, walk};
@@ -68,7 +70,7 @@ impl<P: Probe> Query for Search<'_, P> {
 
     #[inline(always)]
     fn box_test(&mut self) -> impl BoxTest {
-        Seeker { probe: self.probe, triangles: self.triangles, search: self }
+        Seeker { probe: self.probe, scale: self.triangles.scale, search: self }
     }
 
     #[inline(always)]
@@ -96,7 +98,7 @@ impl<P: Probe> Query for Search<'_, P> {
 /// A search, with a copy of what it needs at every node.
 struct Seeker<'a, 'b, P> {
     probe: P,
-    triangles: Triangles<'b>,
+    scale: Option<&'b Vec3>,
     search: &'a mut Search<'b, P>,
 }
 
@@ -105,13 +107,13 @@ impl<P: Probe> BoxTest for Seeker<'_, '_, P> {
 
     #[inline(always)]
     fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>) {
-        (self.probe.glance(simd, &node.scaled(self.triangles.scale)), f32x8::splat(simd, 0.0))
+        (self.probe.glance(simd, &node.scaled(self.scale)), f32x8::splat(simd, 0.0))
     }
 
     /// A subtree whose box is inside the volume is recorded without another test.
     #[inline(always)]
     fn test_among_many<S: Simd>(&mut self, simd: S, branch: &Node) -> Result<LaneMask, Stop> {
-        let (near, inside) = self.probe.classify(simd, &branch.scaled(self.triangles.scale));
+        let (near, inside) = self.probe.classify(simd, &branch.scaled(self.scale));
         let whole = inside & branch.child_lanes(simd);
         if whole != 0 {
             let (links, search) = (branch.words(), &mut *self.search);
@@ -123,19 +125,27 @@ impl<P: Probe> BoxTest for Seeker<'_, '_, P> {
     /// A triangle that its box shows to touch is recorded without being read.
     #[inline(always)]
     fn test_leaf<S: Simd>(&self, simd: S, leaf: &Node) -> (LaneMask, LaneMask) {
-        let (near, certain) = self.probe.classify_triangles(simd, &leaf.scaled(self.triangles.scale));
-        (near & !certain, self.triangles.admitted(leaf.words(), certain & leaf.present_lanes(simd)))
+        let (near, certain) = self.probe.classify_triangles(simd, &leaf.scaled(self.scale));
+        (near & !certain, certain)
     }
 
     #[inline(always)]
     fn room(&self) -> usize {
-        self.search.quota.room(self.search.touched.len())
+        if self.search.triangles.is_filtered() { usize::MAX } else { self.search.quota.room(self.search.touched.len()) }
     }
 
     #[inline(always)]
     fn accept(&mut self, ids: &[[u32; WIDTH]], count: usize) -> Flow {
-        let Search { touched, quota, .. } = self.search;
-        touched.extend_from_prefix(ids, count)?;
+        let Search { touched, quota, triangles, .. } = self.search;
+        match triangles.is_filtered() {
+            false => touched.extend_from_prefix(ids, count)?,
+            true => record_admitted(&ids.as_flattened()[..count], triangles, touched)?,
+        }
         quota.allows_more(touched.len())
     }
+}
+
+#[inline(never)]
+fn record_admitted(ids: &[u32], triangles: &Triangles, touched: &mut List<u32>) -> Flow {
+    Ok(ids.iter().filter(|&&id| triangles.admits(id)).try_for_each(|&id| touched.push(id))?)
 }

@@ -14,18 +14,25 @@ pub(crate) struct Boxes<S: Simd> {
 
 /// Whatever stores eight boxes.
 pub(crate) trait HasBoxes {
-    fn boxes<S: Simd>(&self, simd: S) -> Boxes<S>;
+    /// The boxes, as seen from `point` if there is one, and in every lane a bound on how far any face is from what its
+    /// box holds. Packed boxes are moved before they are unpacked, which costs next to nothing.
+    fn loose_boxes<S: Simd>(&self, simd: S, point: Option<Vec3A>) -> (Boxes<S>, f32x8<S>);
 
-    /// The boxes as seen from a point. Packed ones are moved before they are unpacked, which costs next to nothing.
-    fn boxes_from<S: Simd>(&self, simd: S, point: Vec3A) -> Boxes<S>;
+    #[inline(always)]
+    fn boxes<S: Simd>(&self, simd: S) -> Boxes<S> {
+        self.loose_boxes(simd, None).0
+    }
 
-    /// In every lane, a bound on how far any face is from what its box holds.
-    fn looseness<S: Simd>(&self, simd: S) -> f32x8<S>;
+    #[inline(always)]
+    fn boxes_from<S: Simd>(&self, simd: S, point: Vec3) -> Boxes<S> {
+        self.loose_boxes(simd, Some(point.into())).0
+    }
 }
 
 impl<S: Simd> Boxes<S> {
     #[inline(always)]
-    pub fn relative_to(&self, point: Vec3A) -> Self {
+    pub fn relative_to(self, point: Option<Vec3A>) -> Self {
+        let Some(point) = point else { return self };
         let point = V3::splat(self.min.x.simd, point);
         Self { min: self.min - point, max: self.max - point }
     }

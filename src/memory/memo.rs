@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-const PLACES: usize = 32;
+const PLACES: usize = 16;
 
 /// The memory of a [`Memo`]. It is apart from the keys, so that it is never copied or cleared.
 pub(crate) type MemoStorage<T> = MaybeUninit<[T; PLACES]>;

@@ -25,8 +25,8 @@ impl Reader<'_> {
         *std::hint::black_box(&outlined!(simd, move self.gather_unusual(simd, ids, lanes)))
     }
 
-    /// Reads as many triangles as [`Doubles`] hold, into the first lanes, if the arrays are the usual ones and none of
-    /// the triangles or their vertices is the last. It is done sooner, since no offset goes through a vector.
+    /// Reads as many triangles as [`Doubles`] hold, into the first lanes. It is done sooner than a whole batch, since no
+    /// offset goes through a vector. Gives up on an unusual format, and on the last triangle or vertex of an array.
     #[inline(always)]
     pub fn gather_few<S: Simd>(self, simd: S, ids: &[u32]) -> Option<Triangle<f32x8<S>>> {
         #[derive(Clone, Copy)]
@@ -34,32 +34,50 @@ impl Reader<'_> {
         struct Index(u32);
 
         let (mesh, ids) = (self.0, &ids[..<Doubles<S>>::LEN]);
-        let (None, VERTEX_F32, INDEX_U32) = (mesh.callback, mesh.vertex_format, mesh.index_format) else { return None };
+        match (mesh.callback, mesh.vertex_format, mesh.index_format) {
+            // SAFETY: each triangle exists, and its indices name vertices that another follows. A volatile read is one
+            // load, where extracting a lane is two steps.
+            (None, VERTEX_F32, INDEX_U32) if self.are_followed(simd, ids) => Some(unsafe {
+                self.load_few(simd, ids, |id, corner| {
+                    self.triangle_address(id).cast::<Index>().add(corner).read_volatile().0
+                })
+            }),
+            // SAFETY: each triangle's vertices exist, and another follows them.
+            (None, VERTEX_F32, INDEX_NONE) if ids.iter().all(|&id| id < self.followed_vertices() / 3) => {
+                Some(unsafe { self.load_few(simd, ids, |id, corner| 3 * id + corner as u32) })
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether these triangles of 32-bit indices exist, and their vertices, and none is the last in its array.
+    #[inline(always)]
+    fn are_followed<S: Simd>(self, simd: S, ids: &[u32]) -> bool {
         let mut highest = u32x4::splat(simd, 0);
         for &id in ids {
-            if id as usize + 1 >= mesh.triangle_count() {
-                return None;
+            if id as usize + 1 >= self.0.triangle_count() {
+                return false;
             }
             // SAFETY: another triangle follows it.
             highest = highest.max(unsafe { self.four_indices(INDEX_U32, id) });
         }
-        if bits(highest.simd_ge(self.followed_vertices())) & 0b111 != 0 {
-            return None;
-        }
+        bits(highest.simd_ge(self.followed_vertices())) & 0b111 == 0
+    }
+
+    /// # Safety
+    /// The vertices must be floats, and `index` must name for each corner one that another follows.
+    #[inline(always)]
+    unsafe fn load_few<S: Simd>(self, simd: S, ids: &[u32], index: impl Fn(u32, usize) -> u32) -> Triangle<f32x8<S>> {
         let mut points = [[f32x4::splat(simd, 0.0); WIDTH]; 3];
         for (corner, points) in points.iter_mut().enumerate() {
             for (point, &id) in points.iter_mut().zip(ids) {
-                // SAFETY: each index was just checked to name a vertex that another follows. A volatile read is one
-                // load, where extracting a lane is two steps.
-                *point = unsafe {
-                    let Index(index) = self.triangle_address(id).cast::<Index>().add(corner).read_volatile();
-                    self.vertex_address(index).cast::<[f32; 4]>().read_unaligned()
-                }
-                .simd_into(simd);
+                // SAFETY: the caller vouches for it.
+                *point = unsafe { self.vertex_address(index(id, corner)).cast::<[f32; 4]>().read_unaligned() }
+                    .simd_into(simd);
             }
         }
         let [a, b, c] = &points;
-        Some(Triangle { a: transpose_by_fours(a), b: transpose_by_fours(b), c: transpose_by_fours(c) })
+        Triangle { a: transpose_by_fours(a), b: transpose_by_fours(b), c: transpose_by_fours(c) }
     }
 
     /// [`Self::gather`] for any mesh and any triangles, though slowly for the usual ones.

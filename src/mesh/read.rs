@@ -10,7 +10,7 @@ use crate::{Error, List, Result};
 
 /// A mesh that has been checked, and may be read.
 ///
-/// Indices are checked at each read, since the caller may change them at any time. A bad one gives a NaN corner.
+/// Indices are checked at each read, since the caller may change them between calls. A bad one gives a NaN corner.
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<'a>(pub(super) &'a Mesh<'a>);
 
@@ -28,9 +28,18 @@ impl<'a> Reader<'a> {
 
     /// Refuses a mesh in which a triangle names a vertex that does not exist.
     pub fn check_indices(self) -> Result<()> {
+        match (self.0.has_callback(), self.0.index_format) {
+            (true, _) => Ok(()),
+            (false, INDEX_U32) => self.check_indices_of(INDEX_U32),
+            (false, index_format) => self.check_indices_of(index_format),
+        }
+    }
+
+    #[inline(always)]
+    fn check_indices_of(self, index_format: u32) -> Result<()> {
         let vertex_count = self.0.vertex_count;
-        for triangle in 0..if self.0.has_callback() { 0 } else { self.0.triangle_count } {
-            let [a, b, c] = self.indices(self.0.index_format, triangle);
+        for triangle in 0..self.0.triangle_count {
+            let [a, b, c] = self.indices(index_format, triangle);
             let index = a.max(b).max(c);
             if index >= vertex_count {
                 return Err(Error::IndexOutOfRange { triangle, index, vertex_count });

@@ -152,6 +152,17 @@ impl Triangles<'_> {
         Self { scale: None, surface: None, filter: None, ..*self }
     }
 
+    #[inline(always)]
+    pub fn is_filtered(&self) -> bool {
+        self.filter.is_some()
+    }
+
+    /// Whether the filter lets a triangle through.
+    #[inline(always)]
+    pub fn admits(&self, id: u32) -> bool {
+        self.admitted(&[id; WIDTH], 1) != 0
+    }
+
     /// Those of `lanes` whose triangles the filter lets through.
     #[inline(always)]
     pub fn admitted(&self, ids: &[u32; WIDTH], lanes: LaneMask) -> LaneMask {
@@ -228,14 +239,19 @@ impl<S: Simd> Parts<'_, S> {
     #[inline(always)]
     pub fn get(&mut self, first: usize) -> Result<Triangle<Doubles<S>>, Stop> {
         let (simd, reader, ids, lanes) = (self.simd, self.triangles.reader, self.ids, self.lanes);
+        if <Doubles<S>>::LEN == WIDTH {
+            return Ok(self.triangles.scaled(simd, reader.gather(simd, ids, lanes)?).part(0));
+        }
         if let Some(corners) = reader.gather_few(simd, &ids[first..]) {
             return Ok(self.triangles.scaled(simd, corners).part(0));
         }
         unlikely();
-        let whole = match &mut self.whole {
+        let (triangles, whole) = (self.triangles, &mut self.whole);
+        let whole = match whole {
             Some(whole) => whole,
-            none => {
-                none.insert(self.triangles.scaled(simd, outlined!(simd, move reader.gather_unusual(simd, ids, lanes))?))
+            None => {
+                let (triangles, whole) = (*triangles, &mut *whole);
+                outlined!(simd, move Ok::<_, Stop>(whole.insert(triangles.scaled(simd, reader.gather_unusual(simd, ids, lanes)?))))?
             }
         };
         Ok(whole.part(first))

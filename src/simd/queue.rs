@@ -103,11 +103,11 @@ impl<'a, const COLUMNS: usize, const ROWS: usize> Queue<'a, COLUMNS, ROWS> {
     fn write_lanes<S: Simd, const N: usize>(&mut self, rows: [u32x8<S>; N], lanes: LaneMask) -> usize {
         let count = count_lanes(rows[0].simd, lanes);
         if compresses_by_lane(rows[0].simd) && count <= FEW_LANES {
-            for (column, values) in rows.into_iter().enumerate() {
+            for (column, &values) in rows.iter().enumerate() {
                 self.write_past_end(column, first_chosen::<S, FEW_LANES>(values, lanes));
             }
         } else {
-            for (column, values) in rows.into_iter().enumerate() {
+            for (column, &values) in rows.iter().enumerate() {
                 self.write_past_end(column, compress(values, lanes));
             }
         }
@@ -119,10 +119,10 @@ impl<'a, const COLUMNS: usize, const ROWS: usize> Queue<'a, COLUMNS, ROWS> {
         ROWS - self.len
     }
 
-    /// Moves the last rows to another queue, in order.
+    /// Moves the last rows, up to `count` of them, to another queue, in order.
     #[inline(always)]
     pub fn move_last<const N: usize>(&mut self, count: usize, to: &mut Queue<COLUMNS, N>) {
-        let rest = self.len - count;
+        let rest = self.len.saturating_sub(count);
         (rest..self.len).for_each(|index| to.push(self.row(index)));
         self.len = rest;
     }
@@ -184,7 +184,11 @@ impl<'a, const COLUMNS: usize, const ROWS: usize> Queue<'a, COLUMNS, ROWS> {
     /// The same queue, with its length in a register for as long as the loan lasts.
     #[inline(always)]
     pub fn lend(&mut self) -> Loan<'_, COLUMNS, ROWS> {
-        Loan { queue: Queue { columns: &mut *self.columns, len: self.len }, len: &mut self.len }
+        Loan {
+            lender: std::ptr::from_ref(self.columns).addr(),
+            queue: Queue { columns: &mut *self.columns, len: self.len },
+            len: &mut self.len,
+        }
     }
 
     /// For a queue that is used as a stack: makes room for that many calls of [`Self::push_lanes`]. On the rare trees
@@ -200,7 +204,7 @@ impl<'a, const COLUMNS: usize, const ROWS: usize> Queue<'a, COLUMNS, ROWS> {
         Ok(())
     }
 
-    /// The same, but it is left empty only if `spilled` is too.
+    /// The same, and then takes a row back if it has none. So it is left empty only if `spilled` is too.
     #[inline(always)]
     pub fn balance(&mut self, spilled: &mut List<[u32; COLUMNS]>, pushes: usize) -> Result<()> {
         self.make_room(spilled, pushes)?;
@@ -217,6 +221,8 @@ impl<'a, const COLUMNS: usize, const ROWS: usize> Queue<'a, COLUMNS, ROWS> {
 pub(crate) struct Loan<'a, const COLUMNS: usize, const ROWS: usize> {
     queue: Queue<'a, COLUMNS, ROWS>,
     len: &'a mut usize,
+    /// The address of the rows that `len` counts.
+    lender: usize,
 }
 
 impl<'a, const COLUMNS: usize, const ROWS: usize> Deref for Loan<'a, COLUMNS, ROWS> {
@@ -238,6 +244,7 @@ impl<const COLUMNS: usize, const ROWS: usize> DerefMut for Loan<'_, COLUMNS, ROW
 impl<const COLUMNS: usize, const ROWS: usize> Drop for Loan<'_, COLUMNS, ROWS> {
     #[inline(always)]
     fn drop(&mut self) {
-        *self.len = self.queue.len;
+        // A queue that was put in its place says nothing about these rows.
+        *self.len = if std::ptr::from_ref(self.queue.columns).addr() == self.lender { self.queue.len } else { 0 };
     }
 }

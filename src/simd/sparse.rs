@@ -45,7 +45,7 @@ impl<'a, const COLUMNS: usize> Sparse<'a, COLUMNS> {
     #[inline(always)]
     pub fn push_lanes<S: Simd>(&mut self, rows: [u32x8<S>; COLUMNS], lanes: LaneMask) {
         assert!(self.end <= SPARSE_ROWS - WIDTH);
-        for (column, values) in self.columns.iter_mut().zip(rows) {
+        for (column, values) in self.columns.iter_mut().zip(&rows) {
             // SAFETY: there is room, as was just checked.
             unsafe { column.as_mut_ptr().add(self.end).cast::<[u32; WIDTH]>().write(values.to_array()) };
         }

@@ -43,7 +43,7 @@ impl Bvh {
         Error::unless_within("triangles", count, MAX_TRIANGLES)?;
         let progress = Progress::new(plan.progress, count)?;
 
-        // Only the caller's thread may read some primitives, and the rest of the work then leaves it step by step.
+        // If only the caller's thread may read the primitives, the build stays there, and hands out one step at a time.
         let bvh = within(plan.threads.filter(|_| primitives.is_shareable() && count > GRAIN), || -> Result<_> {
             let (branches, leaves, root) = {
                 let bounds = read_bounds(primitives, plan.threads)?;

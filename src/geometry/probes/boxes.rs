@@ -33,10 +33,10 @@ impl Probe for AabbProbe {
     /// A triangle that is within the box on two axes touches it, if they overlap on the third.
     #[inline(always)]
     fn classify_triangles<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> (LaneMask, LaneMask) {
-        let (boxes, own) = (node.boxes(simd), Boxes::splat(simd, &self.0));
+        let ((boxes, looseness), own) = (node.loose_boxes(simd, None), Boxes::splat(simd, &self.0));
         let (gap, outside) = (boxes.gaps(&own).max_element(), (own.min - boxes.min).max(boxes.max - own.max));
         let second_most = outside.x.min(outside.y).max(outside.x.max(outside.y).min(outside.z));
-        (bits(gap.simd_le(0.0)), bits((gap + node.looseness(simd)).max(second_most).simd_lt(0.0)))
+        (bits(gap.simd_le(0.0)), bits((gap + looseness).max(second_most).simd_lt(0.0)))
     }
 
     #[inline(always)]
@@ -109,7 +109,7 @@ impl Probe for ObbProbe {
     #[inline(always)]
     fn classify<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> (LaneMask, LaneMask) {
         // Every length is doubled.
-        let boxes = node.boxes_from(simd, self.center.into());
+        let boxes = node.boxes_from(simd, self.center);
         let (center, size) = (boxes.min + boxes.max, boxes.max - boxes.min);
         let in_bounds = (center.abs() - size).all_le(V3::splat(simd, self.twice_reach));
         let (offset, reach) = (center.transformed(&self.to_box).abs(), size.transformed(&self.to_box_abs));

@@ -58,7 +58,7 @@ impl Probe for CapsuleProbe {
     /// Tries the three axes of the boxes, and the line to each box's centre from the nearest point of the capsule's axis.
     #[inline(always)]
     fn classify<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> (LaneMask, LaneMask) {
-        let boxes = node.boxes_from(simd, self.middle.into());
+        let boxes = node.boxes_from(simd, self.middle);
         let (from_middle, extents) = (boxes.center(), boxes.extents());
         let half_axis = V3::splat(simd, self.half_axis);
         let line = from_middle - half_axis.scaled(from_middle.dot(V3::splat(simd, self.projection)).max(-1.0).min(1.0));

@@ -30,7 +30,8 @@ pub(crate) trait Probe: Copy {
     /// The same for boxes around one triangle each: those that may touch, and some that certainly do.
     ///
     /// A triangle has a corner on every face of its box, or no farther inside than its looseness. So one face that is
-    /// well within the volume settles it, and about half as many triangles need to be read.
+    /// well within the volume settles it, and about half as many triangles need to be read. For an oriented box or
+    /// a capsule, finding such a face costs more than it saves.
     #[inline(always)]
     fn classify_triangles<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> (LaneMask, LaneMask) {
         self.classify(simd, node)

@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3};
 
 use super::{MIN_SIZE, Probe};
 use crate::geometry::sieve::{Doubt, Verdict};
-use crate::geometry::{FLOAT_SLACK, HasBoxes, Plane, Pose, Triangle};
+use crate::geometry::{Boxes, FLOAT_SLACK, HasBoxes, Plane, Pose, Triangle};
 use crate::simd::*;
 
 /// This many planes are moved to the mesh's frame once. Any more are moved at each use, which needs no memory.
@@ -52,8 +52,7 @@ impl<'a> PlanesProbe<'a> {
     /// The boxes that no plane excludes, and twice the highest value of any plane on each box, or `BY_FACE` on the face
     /// of it that is lowest for that plane.
     #[inline(always)]
-    fn measure<S: Simd, const BY_FACE: bool>(&self, simd: S, node: &impl HasBoxes) -> (LaneMask, f32x8<S>) {
-        let boxes = node.boxes(simd);
+    fn measure<S: Simd, const BY_FACE: bool>(&self, simd: S, boxes: &Boxes<S>) -> (LaneMask, f32x8<S>) {
         let (center, size) = (boxes.min + boxes.max, boxes.max - boxes.min);
         let [innermost, outermost] = self.fold(
             [f32x8::splat(simd, f32::MIN); 2],
@@ -116,15 +115,16 @@ impl Probe for &PlanesProbe<'_> {
 
     #[inline(always)]
     fn classify<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> (LaneMask, LaneMask) {
-        let (near, outermost) = self.measure::<S, false>(simd, node);
+        let (near, outermost) = self.measure::<S, false>(simd, &node.boxes(simd));
         (near, bits(outermost.simd_lt(-UNDERFLOW)))
     }
 
     /// No plane excludes a triangle if it has a face of its box inside each, though not the same face.
     #[inline(always)]
     fn classify_triangles<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> (LaneMask, LaneMask) {
-        let (near, outermost) = self.measure::<S, true>(simd, node);
-        (near, bits((outermost + node.looseness(simd) * (2.0 * self.steepest)).simd_lt(-UNDERFLOW)))
+        let (boxes, looseness) = node.loose_boxes(simd, None);
+        let (near, outermost) = self.measure::<S, true>(simd, &boxes);
+        (near, bits((outermost + looseness * (2.0 * self.steepest)).simd_lt(-UNDERFLOW)))
     }
 
     #[inline(always)]

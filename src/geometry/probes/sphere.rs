@@ -21,6 +21,13 @@ impl SphereProbe {
         let (outer, inner) = (radius + rounding, (radius - rounding).max(0.0));
         Self { sphere: Sphere::new(sphere.center, radius), outer_squared: outer * outer, inner }
     }
+
+    /// Of boxes that are seen from the centre, those that it may touch.
+    #[inline(always)]
+    fn near<S: Simd>(&self, Boxes { min, max }: &Boxes<S>) -> LaneMask {
+        let to_nearest = min.max(V3::splat(min.x.simd, [0.0; 3])).min(*max);
+        bits(to_nearest.length_squared().simd_le(self.outer_squared))
+    }
 }
 
 impl Probe for SphereProbe {
@@ -31,22 +38,17 @@ impl Probe for SphereProbe {
 
     #[inline(always)]
     fn classify<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> (LaneMask, LaneMask) {
-        let boxes = node.boxes_from(simd, self.sphere.center.into());
-        let to_nearest = boxes.min.max(V3::splat(simd, [0.0; 3])).min(boxes.max);
-        let farthest_squared = (boxes.min * boxes.min).max(boxes.max * boxes.max).sum();
-        (
-            bits(to_nearest.length_squared().simd_le(self.outer_squared)),
-            bits(farthest_squared.simd_lt(self.inner * self.inner)),
-        )
+        let boxes @ Boxes { min, max } = node.boxes_from(simd, self.sphere.center);
+        (self.near(&boxes), bits((min * min).max(max * max).sum().simd_lt(self.inner * self.inner)))
     }
 
     #[inline(always)]
     fn classify_triangles<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> (LaneMask, LaneMask) {
-        let Boxes { min, max } = node.boxes_from(simd, self.sphere.center.into());
+        let (boxes @ Boxes { min, max }, looseness) = node.loose_boxes(simd, Some(self.sphere.center.into()));
         let (near, far) = ((min * min).min(max * max), (min * min).max(max * max));
         let best_face = (near.x + (far.y + far.z)).min(far.x + (near.y + far.z).min(far.y + near.z));
-        let inner = (-node.looseness(simd) + self.inner).max(0.0);
-        (self.may_touch(simd, node), bits(best_face.simd_lt(inner * inner)))
+        let inner = (f32x8::splat(simd, self.inner) - looseness).max(0.0);
+        (self.near(&boxes), bits(best_face.simd_lt(inner * inner)))
     }
 
     #[inline(always)]

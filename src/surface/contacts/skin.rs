@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use crate::error::Stop;
 use crate::model::Triangles;
-use crate::simd::{WIDTH, prefetch};
+use crate::simd::prefetch;
 use crate::surface::features::{Feature, face_normal};
 use crate::{Body, Result};
 
@@ -39,7 +39,7 @@ impl<'a> Skin<'a> {
 
     #[inline(always)]
     pub fn is_admitted(&self, triangle: u32) -> bool {
-        self.triangles.admitted(&[triangle; WIDTH], 1) != 0
+        self.triangles.admits(triangle)
     }
 
     /// Whether the mesh climbs on from a feature along `normal`, more steeply than `sine`. Whatever rests on the
