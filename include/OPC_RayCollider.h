@@ -144,7 +144,8 @@ private:
         if (mHitCallback) return SearchWithHitCallback(ray, target, OpcImpl::AsC(world), cache);
         if (target.HasCallback()) return SearchWithMeshCallback(ray, target, OpcImpl::AsC(world), cache);
         mNative.base.mesh = OpcImpl::MeshReading::Arrays(target.mesh);
-        return OpcImpl::Succeeded(Cast(mNative.ray, ray, target.native, OpcImpl::AsC(world), cache)) || target.Explain();
+        const opc_status status = Cast(mNative.ray, ray, target.native, OpcImpl::AsC(world), cache);
+        return OpcImpl::Succeeded(status) || target.Explain();
     }
 
     /// Lets the library fill the destination, if there is one.

@@ -14,7 +14,7 @@ const STEP_MASK: u32 = ((1 << STEP_BITS) - 1) << STEP_SHIFT;
 /// Leaves a float 13 bits, so that its product with a step of 3 bits and a byte is exact too.
 const SHORT_FLOAT: u32 = !0 << 11;
 
-/// Boxes still hold their contents if a face is wrong by this share of a step. A shortened float errs less in 255 steps.
+/// Boxes still hold their contents if a face is wrong by this share of a step. A shortened float errs less.
 const STEP_SLACK: f32 = 1.0 / 15.0;
 
 /// This bit makes the word of steps a normal float. It is loaded with the origin, and a subnormal number in that spare

@@ -177,7 +177,7 @@ impl<'a, S: Simd> Opened<'a, S> {
     }
 }
 
-/// Unless gaps set the order, rounding may differ from level to level: a needless pair changes no answer, nor its place.
+/// Unless gaps set the order, rounding may differ between levels: a needless pair changes no answer, nor its place.
 #[inline(always)]
 fn place<S: Simd>(points: V3<f32x8<S>>, [x, y, z]: &[Stored3; 3], shift: V3<f32x8<S>>, reach: Reach) -> V3<f32x8<S>> {
     let (x, y, z) = (x.load(points.x.simd), y.load(points.x.simd), z.load(points.x.simd));

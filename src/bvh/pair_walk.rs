@@ -1,7 +1,7 @@
 //! The one walk of two trees together.
 //!
 //! A query that can stop early, or shrink, goes nearest first, and tests triangles as soon as it has any. One that
-//! wants everything works in stages, as the walk of one tree does: branches, then leaves, then full batches of triangles.
+//! wants everything works in stages, as the walk of one tree does: branches, then leaves, then triangles.
 
 use std::mem::MaybeUninit;
 

@@ -72,7 +72,7 @@ pub(crate) trait BoxTest {
         Ok(self.test_boxes(simd, branch).0)
     }
 
-    /// The triangles of a leaf that need testing, and those that it accepts by their boxes. Either may have absent ones.
+    /// The triangles of a leaf that need testing, and those that it accepts by their boxes. Absent ones are ignored.
     #[inline(always)]
     fn test_leaf<S: Simd>(&self, simd: S, leaf: &Node) -> (LaneMask, LaneMask) {
         (self.test_boxes(simd, leaf).0, 0)

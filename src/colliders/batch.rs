@@ -23,8 +23,8 @@ fn usable<'a>(threads: Option<&'a Threads>, body: &Body, count: usize) -> Result
 }
 
 impl RayCollider {
-    /// [`cast`](Self::cast) for each ray, and faster. A ray that hits nothing gets [`RayHit::MISS`]. Of triangles at the
-    /// same distance it may name another than `cast` does.
+    /// [`cast`](Self::cast) for each ray, and faster. A ray that hits nothing gets [`RayHit::MISS`]. Of triangles at
+    /// the same distance it may name another than `cast` does.
     ///
     /// There must be as many `hits` as `rays`. To give each ray a length of its own, scale its direction and set a
     /// maximum distance of 1. The report counts the rays that hit. If one ray is refused, so is the batch.

@@ -25,8 +25,8 @@ impl Reader<'_> {
         *std::hint::black_box(&outlined!(simd, move self.gather_unusual(simd, ids, lanes)))
     }
 
-    /// Reads as many triangles as [`Doubles`] hold, into the first lanes. It is done sooner than a whole batch, since no
-    /// offset goes through a vector. Gives up on an unusual format, and on the last triangle or vertex of an array.
+    /// Reads as many triangles as [`Doubles`] hold, into the first lanes. It is done sooner than a whole batch, since
+    /// no offset goes through a vector. Gives up on an unusual format, and on the last triangle or vertex of an array.
     #[inline(always)]
     pub fn gather_few<S: Simd>(self, simd: S, ids: &[u32]) -> Option<Triangle<f32x8<S>>> {
         #[derive(Clone, Copy)]
@@ -42,8 +42,8 @@ impl Reader<'_> {
                     self.triangle_address(id).cast::<Index>().add(corner).read_volatile().0
                 })
             }),
-            // SAFETY: each triangle's vertices exist, and another follows them.
             (None, VERTEX_F32, INDEX_NONE) if ids.iter().all(|&id| id < self.followed_vertices() / 3) => {
+                // SAFETY: each triangle's vertices exist, and another follows them.
                 Some(unsafe { self.load_few(simd, ids, |id, corner| 3 * id + corner as u32) })
             }
             _ => None,

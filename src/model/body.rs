@@ -246,12 +246,14 @@ impl<S: Simd> Parts<'_, S> {
             return Ok(self.triangles.scaled(simd, corners).part(0));
         }
         unlikely();
-        let (triangles, whole) = (self.triangles, &mut self.whole);
-        let whole = match whole {
+        let whole = match &mut self.whole {
             Some(whole) => whole,
-            None => {
-                let (triangles, whole) = (*triangles, &mut *whole);
-                outlined!(simd, move Ok::<_, Stop>(whole.insert(triangles.scaled(simd, reader.gather_unusual(simd, ids, lanes)?))))?
+            place => {
+                let triangles = *self.triangles;
+                outlined!(simd, move {
+                    let corners = reader.gather_unusual(simd, ids, lanes)?;
+                    Ok::<_, Stop>(place.insert(triangles.scaled(simd, corners)))
+                })?
             }
         };
         Ok(whole.part(first))

@@ -131,16 +131,18 @@ pub(crate) enum Token {
 impl Token {
     #[inline(always)]
     pub fn current() -> Self {
-        const AVX512: u8 = SimdLevel::Avx512 as u8;
-        const AVX2: u8 = SimdLevel::Avx2 as u8;
         let chosen = CURRENT.load(Ordering::Relaxed);
         match if chosen == 0 { SimdLevel::choose() as u8 } else { chosen } {
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            // SAFETY: only a level that the processor has is ever current.
-            AVX512 => Self::Avx512(unsafe { fearless_simd::Avx512::assume_supported() }),
+            level if level == SimdLevel::Avx512 as u8 => {
+                // SAFETY: only a level that the processor has is ever current.
+                Self::Avx512(unsafe { fearless_simd::Avx512::assume_supported() })
+            }
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            // SAFETY: as above.
-            AVX2 => Self::Avx2(unsafe { fearless_simd::Avx2::assume_supported() }),
+            level if level == SimdLevel::Avx2 as u8 => {
+                // SAFETY: as above.
+                Self::Avx2(unsafe { fearless_simd::Avx2::assume_supported() })
+            }
             _ => Self::Baseline(baseline::TOKEN),
         }
     }
