@@ -114,7 +114,7 @@ impl RayCollider {
         self.collide_with(ray, body, None, &mut |hit| hits.push(hit)).inspect_err(|_| hits.clear())
     }
 
-    /// Gives each hit to a function. If that fails, the query ends with [`Error::Cancelled`].
+    /// Gives each hit to a function. If that fails, the query ends with [`Cancelled`](crate::Error::Cancelled).
     ///
     /// In [`RayMode::First`] the triangle in `cache` is tried first, and the one that is hit is stored there. Any
     /// number will do to begin with.
