@@ -129,6 +129,12 @@ impl<'a> Node<'a> {
         u32x8::load_array_ref(simd, self.words())
     }
 
+    /// The primitive in each lane of a leaf, whether it is present or not.
+    #[inline(always)]
+    pub(super) fn named<S: Simd>(&self, simd: S) -> [u32; WIDTH] {
+        (self.links(simd) & !ABSENT).to_array()
+    }
+
     /// A branch's children.
     pub fn children(&self) -> impl Iterator<Item = Link> + use<> {
         (*self.words()).into_iter().map(Link).filter(|&link| link != Link::NONE)

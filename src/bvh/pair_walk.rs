@@ -7,7 +7,6 @@ use std::mem::MaybeUninit;
 
 use glam::Vec3;
 
-use super::node::ABSENT;
 use super::pair_step::{Opened, Reach, Side, TreePair, descend, near};
 use super::walk::MAX_CACHED_LEAVES;
 use super::{GridNode, Link, Stored, Visits};
@@ -239,7 +238,7 @@ impl LeafPairer<'_> {
         let hulls = match memo.get(index as u32) {
             Some(hulls) => hulls,
             None => outlined!(simd, move {
-                let ids = (second.links(simd) & !ABSENT).to_array();
+                let ids = second.named(simd);
                 Ok::<_, Stop>(memo.insert(index as u32, query.hulls(simd, &ids, second.present_lanes(simd))?))
             })?,
         };

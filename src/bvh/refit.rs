@@ -85,7 +85,7 @@ fn fit_leaves<S: Simd>(
         let leaves;
         (leaves, rest) = rest.split_at_mut(bounds.len());
         for ((ids, links), leaf) in ids.iter_mut().zip(&mut links).zip(&*leaves) {
-            *ids = named_by(simd, leaf);
+            *ids = leaf.view().named(simd);
             *links = all_present(simd, ids);
         }
         for ((ids, links), read) in ids[..leaves.len()].iter().zip(&mut links).zip(&mut read) {
@@ -110,12 +110,6 @@ fn fit_leaves<S: Simd>(
         }
     }
     Ok(())
-}
-
-/// The primitive in each lane, whether it is present or not.
-#[inline(always)]
-fn named_by<S: Simd>(simd: S, leaf: &GridNode) -> [u32; WIDTH] {
-    (leaf.view().links(simd) & !ABSENT).to_array()
 }
 
 /// A leaf's links, with only the unused lanes marked absent.
@@ -146,6 +140,6 @@ fn read_with_care<S: Simd>(
 fn look_ahead<S: Simd>(simd: S, primitives: impl Primitives, rest: &[GridNode], index: usize) {
     GridNode::prefetch(rest, index + 3 * GROUP);
     if let Some(later) = rest.get(index + GROUP) {
-        primitives.prefetch(&named_by(simd, &rest[index]), &named_by(simd, later));
+        primitives.prefetch(&rest[index].view().named(simd), &later.view().named(simd));
     }
 }

@@ -7,7 +7,6 @@ use glam::{DAffine3, DVec3, Vec3};
 use super::angle::chord_squared;
 use super::features::face_normal;
 use crate::geometry::check_position;
-use crate::simd::WIDTH;
 use crate::{Body, Error, Result};
 
 /// A walk may cross this many edges more than the mesh has triangles. Only laps of a closed mesh need more.
@@ -91,7 +90,7 @@ impl Body<'_> {
             walker.point += walker.heading * length;
             left -= length;
             let across = surface.across(walker.triangle, edge);
-            let next = match across.filter(|&(next, _)| triangles.admitted(&[next; WIDTH], 1) != 0) {
+            let next = match across.filter(|&(next, _)| triangles.admits(next)) {
                 Some((next, entry)) => walker.crossed(edge, next, triangles.corners(next)?, entry),
                 None => None,
             };
