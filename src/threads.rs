@@ -71,6 +71,26 @@ pub(crate) fn join<A: Send, B: Send>(
     }
 }
 
+/// What became of some work that was offered to the other threads.
+pub(crate) enum Offer<T, R> {
+    /// None was idle, and here is its input again.
+    Declined(T),
+    Done(R),
+}
+
+/// Runs `own`, during which an idle thread may run `work` on `input`.
+#[inline]
+pub(crate) fn offer<A: Send, T: Send, R: Send>(
+    threads: &Threads,
+    own: impl FnOnce() -> A + Send,
+    input: T,
+    work: impl FnOnce(T) -> R + Send,
+) -> (A, Offer<T, R>) {
+    let other =
+        |task: rayon::FnContext| if task.migrated() { Offer::Done(work(input)) } else { Offer::Declined(input) };
+    threads.pool.install(|| rayon::join_context(|_| own(), other))
+}
+
 /// Things that can be cut in two at an index: a mutable slice, or a pair of such things of equal length.
 pub(crate) trait Divisible: Sized + Send {
     fn len(&self) -> usize;

@@ -1,5 +1,7 @@
 //! What a tree can be built over.
 
+use std::ops::Range;
+
 use super::node::REACH;
 use crate::geometry::{Batch, Boxes, Triangle};
 use crate::mesh::Reader;
@@ -12,6 +14,11 @@ pub(crate) trait Primitives: Copy + Send + Sync {
 
     /// Whether other threads than the caller's may read them.
     fn is_shareable(self) -> bool;
+
+    /// Some of these are not finite. Fails if the reason is one that a build should refuse.
+    fn check(self, _ids: Range<u32>) -> Result<()> {
+        Ok(())
+    }
 
     /// Starts to load what will soon be read, and to find what will be read after that.
     #[inline(always)]
@@ -45,6 +52,10 @@ impl Primitives for Reader<'_> {
 
     fn is_shareable(self) -> bool {
         !self.mesh().has_callback()
+    }
+
+    fn check(self, ids: Range<u32>) -> Result<()> {
+        self.check_indices_in(ids)
     }
 
     /// A leaf's first and last triangles bring in most of the cache lines of its vertices.

@@ -8,7 +8,7 @@ use crate::threads::{Threads, for_each_run};
 use crate::{Aabb, List, Result};
 
 /// The leaves that are worth handing to another thread.
-const GRAIN: usize = 128;
+const GRAIN: usize = 48;
 
 /// A larger mesh does not fit the last cache along with its tree, and prefetching begins to pay.
 const MAX_CACHED_PRIMITIVES: usize = 1 << 18;

@@ -6,7 +6,8 @@ use std::ops::{Deref, DerefMut};
 use std::ptr::{self, NonNull};
 use std::{fmt, slice};
 
-use super::block;
+use super::{block, fill_in_runs};
+use crate::threads::Threads;
 use crate::{Error, Result};
 
 /// A growable array, which queries fill with their results. It reads as a slice.
@@ -130,7 +131,7 @@ impl<T> List<T> {
     }
 
     #[inline(always)]
-    fn spare(&mut self) -> &mut [MaybeUninit<T>] {
+    pub(super) fn spare(&mut self) -> &mut [MaybeUninit<T>] {
         // SAFETY: the block holds `capacity` elements, and those past `len` need not be initialised.
         unsafe { slice::from_raw_parts_mut(self.start().add(self.len).cast(), self.capacity - self.len) }
     }
@@ -141,6 +142,22 @@ impl<T: Copy> List<T> {
     #[inline]
     pub fn filled(len: usize, element: T) -> Result<Self> {
         Self::from_fn(len, |_| element)
+    }
+
+    /// The same, after `work` has had each run of it. See [`fill_in_runs`].
+    pub(crate) fn filled_in_runs(
+        threads: Option<&Threads>,
+        (len, element): (usize, T),
+        grain: usize,
+        work: impl Fn(usize, &mut [T]) -> Result<()> + Sync,
+    ) -> Result<Self>
+    where
+        T: Send + Sync,
+    {
+        let mut list = Self::with_capacity(len)?;
+        fill_in_runs(threads, (list.spare(), element), grain, work)?;
+        list.len = len;
+        Ok(list)
     }
 
     /// A copy of a slice.

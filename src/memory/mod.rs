@@ -7,9 +7,11 @@ mod block;
 mod boxed;
 mod list;
 mod memo;
+mod room;
 
 #[cfg(feature = "capi")]
 pub(crate) use block::{Allocator, set_allocator};
 pub(crate) use boxed::Boxed;
 pub use list::List;
 pub(crate) use memo::Memo;
+pub(crate) use room::{Blank, Room, fill, fill_in_runs};

@@ -1,5 +1,7 @@
 //! Fetching triangles, one at a time.
 
+use std::ops::Range;
+
 use glam::{DVec3, Vec3};
 
 use super::format::{INDEX_NONE, INDEX_U16, INDEX_U32, VERTEX_F32};
@@ -28,17 +30,22 @@ impl<'a> Reader<'a> {
 
     /// Refuses a mesh in which a triangle names a vertex that does not exist.
     pub fn check_indices(self) -> Result<()> {
+        self.check_indices_in(0..self.0.triangle_count)
+    }
+
+    /// The same for some triangles, which must exist.
+    pub fn check_indices_in(self, triangles: Range<u32>) -> Result<()> {
         match (self.0.has_callback(), self.0.index_format) {
             (true, _) => Ok(()),
-            (false, INDEX_U32) => self.check_indices_of(INDEX_U32),
-            (false, index_format) => self.check_indices_of(index_format),
+            (false, INDEX_U32) => self.check_indices_of(INDEX_U32, triangles),
+            (false, index_format) => self.check_indices_of(index_format, triangles),
         }
     }
 
     #[inline(always)]
-    fn check_indices_of(self, index_format: u32) -> Result<()> {
+    fn check_indices_of(self, index_format: u32, triangles: Range<u32>) -> Result<()> {
         let vertex_count = self.0.vertex_count;
-        for triangle in 0..self.0.triangle_count {
+        for triangle in triangles {
             let [a, b, c] = self.indices(index_format, triangle);
             let index = a.max(b).max(c);
             if index >= vertex_count {

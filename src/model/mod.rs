@@ -43,10 +43,7 @@ impl Model {
     /// Builds a model. Fails if the mesh is empty or too large, or if a triangle names a vertex that it does not have.
     pub fn build(mesh: &Mesh, options: &BuildOptions) -> Result<Self> {
         let &BuildOptions { threads, progress, .. } = options;
-        Self::around_tree(mesh, options, |reader, packing| {
-            reader.check_indices()?;
-            Bvh::build(reader, &Plan { packing, threads, progress })
-        })
+        Self::around_tree(mesh, options, |reader, packing| Bvh::build(reader, &Plan { packing, threads, progress }))
     }
 
     /// A model whose tree is built, or loaded, by `make_tree`.

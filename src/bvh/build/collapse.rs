@@ -3,8 +3,10 @@
 //! This is the dynamic programme of Ylitie, Karras and Laine, "Efficient incoherent ray traversal on GPUs through
 //! compressed wide BVHs" (2017), with the leaves already fixed.
 
+use super::GRAIN;
 use crate::bvh::{GridNode, Link, Stored};
 use crate::simd::WIDTH;
+use crate::threads::{Offer, Threads, offer};
 use crate::{List, Result};
 
 /// A node of a binary tree that is stored in post-order.
@@ -55,19 +57,25 @@ fn least(a: f32, b: f32) -> f32 {
 }
 
 /// The links of the branches, the leaves and the root. Siblings are neighbours in memory, and so are whole subtrees.
-pub(super) fn wide_tree(binary: &[Binary]) -> Result<(List<[u32; WIDTH]>, List<GridNode>, Link)> {
-    let leaf_count = binary.len().div_ceil(2);
-    let (branches, leaves) = (List::with_capacity(leaf_count / 4)?, List::with_capacity(leaf_count)?);
-    let mut tree = Collapser { binary, branches, leaves };
+pub(super) fn wide_tree(
+    binary: &[Binary],
+    threads: Option<&Threads>,
+) -> Result<(List<[u32; WIDTH]>, List<GridNode>, Link)> {
+    let mut tree = Collapser::new(binary, threads, binary.len())?;
     let root = tree.add(binary.len() - 1)?;
-    tree.fill(root, binary.len() - 1)?;
-    Ok((tree.branches, tree.leaves, root))
+    tree.fill_all(&[root.0], &[binary.len() - 1])?;
+    let leaves = List::filled_in_runs(threads, (tree.leaves.len(), GridNode::new([0; WIDTH])), GRAIN, |start, run| {
+        run.iter_mut().zip(&tree.leaves[start..]).for_each(|(leaf, ids)| leaf.links = **ids);
+        Ok(())
+    })?;
+    Ok((tree.branches, leaves, root))
 }
 
 struct Collapser<'a> {
     binary: &'a [Binary],
+    threads: Option<&'a Threads>,
     branches: List<[u32; WIDTH]>,
-    leaves: List<GridNode>,
+    leaves: List<&'a [u32; WIDTH]>,
 }
 
 /// The binary nodes that become the children of one wide branch.
@@ -77,29 +85,79 @@ struct Children {
     count: usize,
 }
 
-impl Collapser<'_> {
+/// The binary nodes that an idle thread may take to collapse.
+const MIN_OFFERED: usize = 1024;
+
+impl<'a> Collapser<'a> {
+    /// One with room for about that many binary nodes.
+    fn new(binary: &'a [Binary], threads: Option<&'a Threads>, count: usize) -> Result<Self> {
+        Ok(Self {
+            binary,
+            threads,
+            branches: List::with_capacity(count / 8)?,
+            leaves: List::with_capacity(count.div_ceil(2))?,
+        })
+    }
+
     fn add(&mut self, node: usize) -> Result<Link> {
-        match self.binary[node] {
-            Binary::Leaf(ids) => self.leaves.push(GridNode::new(ids)).map(|()| Link::leaf(self.leaves.len() - 1)),
+        match &self.binary[node] {
+            Binary::Leaf(ids) => self.leaves.push(ids).map(|()| Link::leaf(self.leaves.len() - 1)),
             Binary::Branch { .. } => {
                 self.branches.push([Link::NONE.0; WIDTH]).map(|()| Link::branch(self.branches.len() - 1))
             }
         }
     }
 
-    /// Adds everything below the wide node `link`, which stands for the binary `node`.
+    /// Adds everything below some siblings, which stand for the binary `nodes`.
+    fn fill_all(&mut self, links: &[u32], nodes: &[usize]) -> Result<()> {
+        let middle = nodes.len() / 2;
+        if let Some(threads) = self.threads
+            && let (first @ [.., first_end], second @ [.., second_end]) = nodes.split_at(middle)
+            && second_end - first_end >= MIN_OFFERED
+        {
+            let binary = self.binary;
+            let fill_apart = |()| -> Result<_> {
+                let mut part = Self::new(binary, Some(threads), second_end - first_end)?;
+                part.branches.extend_filled(second.len(), [Link::NONE.0; WIDTH])?;
+                let stand_ins: [u32; WIDTH] = std::array::from_fn(|lane| lane as u32);
+                part.fill_all(&stand_ins, second).map(|()| part)
+            };
+            let (filled, offered) = offer(threads, || self.fill_all(links, first), (), fill_apart);
+            filled?;
+            return match offered {
+                Offer::Declined(()) => self.fill_all(&links[middle..], second),
+                Offer::Done(part) => self.graft(&links[middle..nodes.len()], part?),
+            };
+        }
+        links.iter().zip(nodes).try_for_each(|(&link, &node)| self.fill(Link(link), node))
+    }
+
+    #[inline(always)]
     fn fill(&mut self, link: Link, node: usize) -> Result<()> {
-        if link.is_leaf() {
+        if let Binary::Leaf(_) = self.binary[node] {
             return Ok(());
         }
         let mut children = Children::default();
         self.distribute(node, WIDTH, &mut children);
-        let children = &children.nodes[..children.count];
-        for (lane, &child) in children.iter().enumerate() {
-            self.branches[link.index()][lane] = self.add(child)?.0;
+        let (children, mut links) = (&children.nodes[..children.count], [Link::NONE.0; WIDTH]);
+        for (link, &child) in links.iter_mut().zip(children) {
+            *link = self.add(child)?.0;
         }
-        let links = self.branches[link.index()];
-        links.into_iter().zip(children).try_for_each(|(link, &child)| self.fill(Link(link), child))
+        self.branches[link.index()] = links;
+        self.fill_all(&links, children)
+    }
+
+    /// Appends a part that was collapsed apart. Its first branches stand in for the nodes that `links` lead to.
+    fn graft(&mut self, links: &[u32], mut part: Self) -> Result<()> {
+        let (branch_shift, leaf_shift) = (self.branches.len().wrapping_sub(links.len()), self.leaves.len());
+        for link in part.branches.as_flattened_mut().iter_mut().filter(|link| Link(**link) != Link::NONE) {
+            *link = link.wrapping_add(if Link(*link).is_leaf() { leaf_shift } else { branch_shift } as u32);
+        }
+        for (&link, stand_in) in links.iter().zip(&part.branches).filter(|(link, _)| !Link(**link).is_leaf()) {
+            self.branches[Link(link).index()] = *stand_in;
+        }
+        self.branches.extend_from_slice(&part.branches[links.len()..])?;
+        self.leaves.extend_from_slice(&part.leaves)
     }
 
     /// Spreads a subtree over at most that many lanes, in the way that its costs were found.

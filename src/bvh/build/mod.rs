@@ -7,11 +7,13 @@ mod sort;
 mod split;
 mod subdivide;
 
+use collapse::Binary;
 use progress::Progress;
 
 use super::{Bounds, Branches, Bvh, MAX_TRIANGLES, Primitives};
+use crate::memory::{Blank, Room, fill, fill_in_runs};
 use crate::simd::*;
-use crate::threads::{Threads, for_each_run, within};
+use crate::threads::{Threads, join, within};
 use crate::{Aabb, Error, List, Result};
 
 /// What the builder favours.
@@ -36,24 +38,29 @@ pub(crate) struct Plan<'a> {
 /// The primitives that are worth handing to another thread, or a word to the progress callback.
 const GRAIN: usize = 512;
 
+/// The working memory for more primitives goes back to the system, which takes about as long as the collapse.
+const MAX_QUICKLY_FREED: usize = 1 << 15;
+
 impl Bvh {
     pub fn build(primitives: impl Primitives, plan: &Plan) -> Result<Self> {
         let count = primitives.count();
         Error::unless(count > 0, "the mesh", "has no triangles")?;
         Error::unless_within("triangles", count, MAX_TRIANGLES)?;
         let progress = Progress::new(plan.progress, count)?;
+        let threads = plan.threads.filter(|_| count > GRAIN);
+        let plan = &Plan { threads, ..*plan };
 
         // If only the caller's thread may read the primitives, the build stays there, and hands out one step at a time.
-        let bvh = within(plan.threads.filter(|_| primitives.is_shareable() && count > GRAIN), || -> Result<_> {
+        let bvh = within(threads.filter(|_| primitives.is_shareable()), || -> Result<_> {
             let (branches, leaves, root) = {
-                let bounds = read_bounds(primitives, plan.threads)?;
-                let sorted = sort::along_each_axis(&bounds, plan.threads, &progress)?;
-                let binary = subdivide::binary_tree(&bounds, sorted, plan, &progress)?;
-                collapse::wide_tree(&binary)?
+                let mut room = Room::new(count, (sort::WORDS + 1) * count)?;
+                let binary = binary_tree(primitives, room.blanks(), plan, &progress)?;
+                let freeing = threads.filter(|_| count > MAX_QUICKLY_FREED);
+                join(freeing, || drop(room), || collapse::wide_tree(&binary, threads)).1?
             };
             let (branches, primitive_count) = (Branches::new(&branches, plan.packing)?, count as u32);
             let mut bvh = Self { branches, leaves, root, primitive_count, bounds: Aabb::EMPTY, revision: 0 };
-            bvh.refit(primitives, plan.threads)?;
+            bvh.refit(primitives, threads)?;
             Ok(bvh)
         })?;
         progress.finish()?;
@@ -61,22 +68,35 @@ impl Bvh {
     }
 }
 
-fn read_bounds(primitives: impl Primitives, threads: Option<&Threads>) -> Result<List<Bounds>> {
-    let mut all = List::filled(primitives.count(), Bounds::EMPTY)?;
-    for_each_run(
-        threads.filter(|_| primitives.is_shareable()),
-        &mut all[..],
+/// For each primitive there is room for its box, the words of the sorts, and a spare word.
+fn binary_tree(
+    primitives: impl Primitives,
+    (boxes, words): (Blank<Bounds>, Blank<u32>),
+    plan: &Plan,
+    progress: &Progress,
+) -> Result<List<Binary>> {
+    let readers = plan.threads.filter(|_| primitives.is_shareable());
+    let bounds = fill_in_runs(
+        readers,
+        (boxes, Bounds::EMPTY),
         GRAIN,
-        &|start, run| dispatch!(simd => read_run(simd, primitives, start, run)),
+        |start, run| dispatch!(simd => read_run(simd, primitives, start, run)),
     )?;
-    Ok(all)
+    let (spare, words) = words.split_at_mut(bounds.len());
+    within(plan.threads, || {
+        let sorted = sort::along_each_axis(bounds, words, plan.threads, progress)?;
+        subdivide::binary_tree(bounds, sorted, fill(spare, 0), plan, progress)
+    })
 }
 
 #[inline(always)]
 fn read_run<S: Simd>(simd: S, primitives: impl Primitives, start: usize, run: &mut [Bounds]) -> Result<()> {
     for (first, batch) in (start..).step_by(WIDTH).zip(run.chunks_mut(WIDTH)) {
         let ids = std::array::from_fn(|lane| (first + lane.min(batch.len() - 1)) as u32);
-        let (boxes, _) = primitives.boxes(simd, &ids, first_lanes(batch.len()))?;
+        let (boxes, present) = primitives.boxes(simd, &ids, first_lanes(batch.len()))?;
+        if present != first_lanes(batch.len()) {
+            primitives.check(ids[0]..ids[WIDTH - 1] + 1)?;
+        }
         for (lane, bounds) in batch.iter_mut().enumerate() {
             *bounds = boxes.get(lane).into();
         }

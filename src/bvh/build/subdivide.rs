@@ -6,25 +6,26 @@ use super::sort::Sorted;
 use super::split::{Split, Splitter};
 use super::{Bounds, GRAIN, Plan, Progress};
 use crate::simd::*;
-use crate::threads::join;
+use crate::threads::{Offer, Threads, join, offer};
 use crate::{List, Result};
 
 /// From this depth on, every split is in the middle. That bounds the depth, and the time, on any input.
 const MAX_CHOSEN_DEPTH: usize = 40;
 const _: () = assert!(MAX_CHOSEN_DEPTH + (crate::MAX_TRIANGLES.ilog2() as usize) < crate::bvh::MAX_DEPTH);
 
+/// The primitives that an idle thread may take to split.
+const MIN_OFFERED: usize = 64;
+
 /// The binary tree in post-order: a branch comes straight after its second child.
 pub(super) fn binary_tree(
     bounds: &[Bounds],
-    mut sorted: [Sorted; 3],
+    [x, y, z]: [Sorted; 3],
+    spare: &mut [u32],
     plan: &Plan,
     progress: &Progress,
 ) -> Result<List<Binary>> {
-    let mut spare = List::filled(bounds.len(), 0)?;
-    let [x, y, z] = &mut sorted;
-    let set = Set { orders: [&mut x.order, &mut y.order, &mut z.order], spare: &mut spare };
-    let task_size = (bounds.len() / plan.threads.map_or(1, |threads| 4 * threads.count())).max(GRAIN);
-    let job = Job { bounds, ranks: [&x.ranks, &y.ranks, &z.ranks], plan, progress, task_size };
+    let set = Set { orders: [x.order, y.order, z.order], spare };
+    let job = Job { bounds, ranks: [x.ranks, y.ranks, z.ranks], plan, progress };
     let mut builder = Builder::new(&job, set.len())?;
     builder.subdivide(set, 0, false)?;
     Ok(builder.nodes)
@@ -55,6 +56,30 @@ impl<'a> Set<'a> {
             // A leaf needs only the first order.
             self.orders.swap(0, axis);
         }
+        self.split_at(at)
+    }
+
+    /// The same for a large set, with a thread for each of the two orders that change.
+    #[inline(never)]
+    fn divide_side_by_side(
+        mut self,
+        threads: &Threads,
+        Split { axis, at }: Split,
+        ranks: &Ranks,
+    ) -> Result<(Self, Self)> {
+        let (ranks, count) = (ranks[axis], self.len());
+        let limit = ranks[self.orders[axis][at] as usize];
+        let reorder =
+            |order: &mut [u32], spare: &mut [u32]| dispatch!(simd => partition(simd, order, spare, ranks, limit));
+        let [x, y, z] = &mut self.orders;
+        let (one, other) = if axis == 0 { (y, z) } else { (x, if axis == 1 { z } else { y }) };
+        let with_own_room = || List::filled(count - at + WIDTH, 0).map(|mut spare| reorder(other, &mut spare));
+        join(Some(threads), || reorder(one, self.spare), with_own_room).1?;
+        Ok(self.split_at(at))
+    }
+
+    #[inline(always)]
+    fn split_at(self, at: usize) -> (Self, Self) {
         let ([x, y, z], spare) = (self.orders, self.spare.split_at_mut(at));
         let (x, y, z) = (x.split_at_mut(at), y.split_at_mut(at), z.split_at_mut(at));
         (Self { orders: [x.0, y.0, z.0], spare: spare.0 }, Self { orders: [x.1, y.1, z.1], spare: spare.1 })
@@ -94,8 +119,6 @@ struct Job<'a> {
     ranks: Ranks<'a>,
     plan: &'a Plan<'a>,
     progress: &'a Progress<'a>,
-    /// A larger set gives one of its sides to a builder of its own.
-    task_size: usize,
 }
 
 impl<'a> Builder<'a> {
@@ -105,7 +128,7 @@ impl<'a> Builder<'a> {
 
     /// Appends the set's subtree, and returns its box. `counted` says that the set's progress is reported further up.
     fn subdivide(&mut self, set: Set, depth: usize, counted: bool) -> Result<Bounds> {
-        let (count, Job { bounds, ranks, plan, progress, task_size }) = (set.len(), self.job);
+        let (count, Job { bounds, ranks, plan, progress }) = (set.len(), self.job);
         if !counted && count <= GRAIN {
             progress.advance(count * PASSES_TO_SPLIT)?;
         }
@@ -114,39 +137,61 @@ impl<'a> Builder<'a> {
             return Ok(Bounds::around(BASELINE, bounds, set.orders[0].iter()));
         }
 
-        let (first, second) = dispatch!(simd => {
-            let [x, y, z] = &set.orders;
-            let split = match depth < MAX_CHOSEN_DEPTH {
-                true => self.splitter.choose(simd, bounds, [x, y, z], plan.packing),
-                false => Split::middle(count),
-            };
-            set.divide(simd, split, ranks)
-        });
-        let (bounds, second_start) = if count > *task_size && first.len().min(second.len()) > GRAIN {
-            self.subdivide_side_by_side(first, second, depth + 1)?
-        } else {
-            let first = self.subdivide(first, depth + 1, count <= GRAIN)?;
-            let second_start = self.nodes.len();
-            (first.with(BASELINE, &self.subdivide(second, depth + 1, count <= GRAIN)?), second_start)
+        let (first, second) = match plan.threads {
+            // Near the root there are fewer sets than threads.
+            Some(threads) if count > GRAIN && depth < threads.count().ilog2() as usize => {
+                let split = dispatch!(simd => self.choose(simd, &set, depth));
+                set.divide_side_by_side(threads, split, ranks)?
+            }
+            _ => dispatch!(simd => { let split = self.choose(simd, &set, depth); set.divide(simd, split, ranks) }),
+        };
+        let (depth, counted) = (depth + 1, count <= GRAIN);
+        let (bounds, second_start) = match plan.threads {
+            Some(threads) if first.len().min(second.len()) >= MIN_OFFERED => {
+                self.subdivide_side_by_side(threads, first, second, depth, counted)?
+            }
+            _ => {
+                let first = self.subdivide(first, depth, counted)?;
+                let second_start = self.nodes.len();
+                (first.with(BASELINE, &self.subdivide(second, depth, counted)?), second_start)
+            }
         };
         self.nodes.push(Binary::branch(&self.nodes, second_start, bounds.area(BASELINE)))?;
         Ok(bounds)
     }
 
-    /// Returns the box around both sets, and where the second's nodes start.
+    #[inline(always)]
+    fn choose<S: Simd>(&mut self, simd: S, set: &Set, depth: usize) -> Split {
+        let [x, y, z] = &set.orders;
+        match depth < MAX_CHOSEN_DEPTH {
+            true => self.splitter.choose(simd, self.job.bounds, [x, y, z], self.job.plan.packing),
+            false => Split::middle(set.len()),
+        }
+    }
+
+    /// Lets an idle thread take the second set. Returns the box around both, and where the second's nodes start.
     #[inline(never)]
-    fn subdivide_side_by_side(&mut self, first: Set, second: Set, depth: usize) -> Result<(Bounds, usize)> {
+    fn subdivide_side_by_side(
+        &mut self,
+        threads: &Threads,
+        first: Set,
+        second: Set,
+        depth: usize,
+        counted: bool,
+    ) -> Result<(Bounds, usize)> {
         let job = self.job;
-        let (first, second) = join(
-            job.plan.threads,
-            || self.subdivide(first, depth, false),
-            || -> Result<_> {
-                let mut builder = Builder::new(job, second.len())?;
-                Ok((builder.subdivide(second, depth, false)?, builder.nodes))
-            },
-        );
-        let (first, (second, nodes), second_start) = (first?, second?, self.nodes.len());
-        self.nodes.extend_from_slice(&nodes)?;
+        let build_apart = |set: Set| -> Result<_> {
+            let mut builder = Builder::new(job, set.len())?;
+            Ok((builder.subdivide(set, depth, counted)?, builder.nodes))
+        };
+        let (first, second) = offer(threads, || self.subdivide(first, depth, counted), second, build_apart);
+        let (first, second_start) = (first?, self.nodes.len());
+        let second = match second {
+            Offer::Declined(set) => self.subdivide(set, depth, counted)?,
+            Offer::Done(built) => {
+                built.and_then(|(bounds, nodes)| self.nodes.extend_from_slice(&nodes).map(|()| bounds))?
+            }
+        };
         Ok((first.with(BASELINE, &second), second_start))
     }
 }
