@@ -3,102 +3,144 @@
 //! Of the 64 pairs of boxes it tests those that may be near, on six axes: three of each tree. Where one box is much the
 //! smaller, or a triangle's, only the other is opened.
 
+use std::hint::select_unpredictable;
+
 use glam::{DAffine3, Mat3, Vec3};
 
-use super::{Bvh, Link, NearestPairs, Node, Visits};
+use super::walk::MAX_CACHED_LEAVES;
+use super::{Branches, Bvh, FloatNode, GridNode, Link, Node, Stored};
 use crate::geometry::{Boxes, FLOAT_SLACK};
 use crate::simd::*;
 
-/// Which pairs of boxes matter. Each walk knows its kind, so the choice costs nothing.
-#[derive(Clone, Copy)]
-pub(super) enum Reach {
-    /// Those that overlap, in any order.
-    Touching,
-    /// Those whose gap is at most `bound`. See [`NearestPairs`].
-    Within { bound: f32, measures: bool },
-}
-
-impl Reach {
-    #[inline(always)]
-    pub fn of<Q: NearestPairs>(query: &Q) -> Self {
-        Self::Within { bound: query.bound(), measures: Q::MEASURES }
-    }
-
-    #[inline(always)]
-    fn bound(self) -> f32 {
-        if let Self::Within { bound, .. } = self { bound } else { 0.0 }
-    }
-}
-
-/// How the boxes of one tree appear along the axes of the other.
-struct Frame {
-    scale: Option<Vec3>,
+/// One of the two trees, and how its boxes appear along the axes of the other.
+pub(super) struct Tree<'a> {
+    /// The branches are in one of these, and the other is empty.
+    floats: &'a [FloatNode],
+    grids: &'a [GridNode],
+    pub leaves: &'a [GridNode],
+    pub scale: Option<Vec3>,
     /// Half of the matrix, since a box is known by twice its centre and twice its extents.
     half_columns: [Stored3; 3],
     half_columns_abs: [Stored3; 3],
     translation: Stored3,
+    /// The share of the box tests' rounding that the boxes' own padding does not cover.
+    rounding: f32,
 }
 
-impl Frame {
+impl<'a> Tree<'a> {
     #[inline(always)]
-    fn new(to_other: &DAffine3, scale: Option<Vec3>) -> Self {
+    fn new(bvh: &'a Bvh, to_other: &DAffine3, scale: Option<Vec3>, rounding: f32) -> Self {
         let Mat3 { x_axis: x, y_axis: y, z_axis: z } = to_other.matrix3.as_mat3() * 0.5;
+        let (floats, grids) = match &bvh.branches {
+            Branches::Float(nodes) => (&nodes[..], &[][..]),
+            Branches::Grid(nodes) => (&[][..], &nodes[..]),
+        };
         Self {
+            floats,
+            grids,
+            leaves: &bvh.leaves,
             scale,
             half_columns: [Stored3::splat(x), Stored3::splat(y), Stored3::splat(z)],
             half_columns_abs: [Stored3::splat(x.abs()), Stored3::splat(y.abs()), Stored3::splat(z.abs())],
             translation: Stored3::splat(to_other.translation.as_vec3()),
+            rounding,
         }
     }
+
+    /// Whether it is too large to be in the nearer caches, so that prefetching pays.
+    #[inline(always)]
+    pub fn is_large(&self) -> bool {
+        self.leaves.len() > MAX_CACHED_LEAVES
+    }
+
+    /// Starts to load the branches of these sides.
+    #[inline(always)]
+    pub fn prefetch(&self, sides: &[u32]) {
+        match self.floats.is_empty() {
+            true => sides.iter().for_each(|&side| GridNode::prefetch(self.grids, Side(side).index())),
+            false => sides.iter().for_each(|&side| FloatNode::prefetch(self.floats, Side(side).index())),
+        }
+    }
+
+    #[inline(always)]
+    fn node(&self, side: Side) -> Node<'a> {
+        // A leaf's mark puts it past any branch.
+        match self.floats.get((side.0 >> 4) as usize) {
+            Some(node) => node.view(),
+            None => (if side.is_leaf() { self.leaves } else { self.grids })[side.index()].view(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn open<S: Simd>(&self, simd: S, side: Side) -> Opened<S> {
+        let node = self.node(side);
+        let (own, links) = (node.scaled_boxes(simd, self.scale.as_ref()), node.links(simd));
+        let shut = u32x8::load_array(simd, Side::LANES) | (side.0 & !(Side::ALONE - 1) | Side::ALONE);
+        let is_leaf = links.cast_signed().simd_lt(0);
+        let unused = select_unpredictable(side.is_leaf(), bits(is_leaf), bits(links.simd_eq(Link::NONE.0)));
+        let (mut open, mut sizes) = ((links & Link::LEAF) | links << 4, (own.max - own.min).sum().max(0.0));
+        if side.is_leaf() {
+            unlikely();
+            (open, sizes) = (shut, f32x8::splat(simd, 0.0));
+        }
+        let center = place(own.min + own.max, &self.half_columns, self.translation.load(simd));
+        let extents = place(own.max - own.min, &self.half_columns_abs, V3::splat(simd, [self.rounding; 3]));
+        Opened {
+            lanes: side.lanes() & !unused,
+            own,
+            other: Boxes { min: center - extents, max: center + extents },
+            ways: Ways {
+                open,
+                shut,
+                wish: sizes * is_leaf.select(f32x8::splat(simd, LEAF_WISH), f32x8::splat(simd, BRANCH_WISH)),
+                resistance: is_leaf.select(f32x8::splat(simd, 0.0), sizes),
+            },
+        }
+    }
+
+    /// Those of the other tree's boxes that are within `bound` of a node at all. Most are not.
+    #[inline(always)]
+    pub fn near_node<S: Simd>(&self, simd: S, side: Side, others: &Opened<S>, bound: f32) -> LaneMask {
+        let around = self.node(side).scaled_bounds(simd, self.scale.as_ref());
+        others.lanes & bits(others.other.gaps(&around).max_element().simd_le(bound))
+    }
+}
+
+/// It rounds alike at every level, since the pairs that are found set the order of the walk.
+#[inline(always)]
+fn place<S: Simd>(points: V3<f32x8<S>>, [x, y, z]: &[Stored3; 3], shift: V3<f32x8<S>>) -> V3<f32x8<S>> {
+    let (x, y, z) = (x.load(points.x.simd), y.load(points.x.simd), z.load(points.x.simd));
+    x.scaled(points.x) + y.scaled(points.y) + (z.scaled(points.z) + shift)
 }
 
 /// Two trees, and how they are placed relative to each other.
 pub(crate) struct TreePair<'a> {
-    pub(super) trees: [&'a Bvh; 2],
-    frames: [Frame; 2],
-    /// The share of the box tests' rounding that the boxes' own padding does not cover.
-    rounding: f32,
+    trees: [&'a Bvh; 2],
+    second_to_first: &'a DAffine3,
+    scales: [Option<Vec3>; 2],
 }
 
 impl<'a> TreePair<'a> {
     /// Each tree is first scaled along its own axes. `second_to_first` is rigid.
     #[inline(always)]
-    pub fn new(trees: [&'a Bvh; 2], second_to_first: &DAffine3, scales: [Option<Vec3>; 2]) -> Self {
-        Self {
-            trees,
-            frames: [Frame::new(&second_to_first.inverse(), scales[0]), Frame::new(second_to_first, scales[1])],
-            rounding: second_to_first.translation.abs().max_element() as f32 * FLOAT_SLACK,
-        }
+    pub fn new(trees: [&'a Bvh; 2], second_to_first: &'a DAffine3, scales: [Option<Vec3>; 2]) -> Self {
+        Self { trees, second_to_first, scales }
+    }
+
+    /// A walk prepares them itself, with its level's instructions.
+    #[inline(always)]
+    pub(super) fn trees(&self) -> [Tree<'a>; 2] {
+        let Self { trees, second_to_first, scales } = *self;
+        let rounding = second_to_first.translation.abs().max_element() as f32 * FLOAT_SLACK;
+        [
+            Tree::new(trees[0], &second_to_first.inverse(), scales[0], rounding),
+            Tree::new(trees[1], second_to_first, scales[1], rounding),
+        ]
     }
 
     #[inline(always)]
-    pub(super) fn first_scale(&self) -> Option<&Vec3> {
-        self.frames[0].scale.as_ref()
-    }
-
-    #[inline(always)]
-    pub(super) fn roots(&self) -> [u32; 2] {
-        [Side::whole(self.trees[0].root).0, Side::whole(self.trees[1].root).0]
-    }
-
-    /// Opens both sides, unless none of the second's boxes is within reach of the first node at all, as is often so.
-    #[inline(always)]
-    pub(super) fn open<S: Simd>(
-        &self,
-        simd: S,
-        [first, second]: [Side; 2],
-        reach: Reach,
-        visits: &mut Visits,
-    ) -> Option<[Opened<'a, S>; 2]> {
-        let (first_node, second_node) = (self.trees[0].node(first.link()), self.trees[1].node(second.link()));
-        let mut second = Opened::new(simd, second_node, second, &self.frames[1], self.rounding, reach);
-        let around_first = first_node.scaled_bounds(simd, self.first_scale());
-        second.lanes &= bits(second.other.gaps(&around_first).max_element().simd_le(reach.bound()));
-        visits.boxes += WIDTH * (1 + count_lanes(simd, second.lanes));
-        if second.lanes == 0 {
-            return None;
-        }
-        Some([Opened::new(simd, first_node, first, &self.frames[0], self.rounding, reach), second])
+    pub(super) fn roots(&self) -> [Side; 2] {
+        [Side::whole(self.trees[0].root), Side::whole(self.trees[1].root)]
     }
 }
 
@@ -118,118 +160,82 @@ impl Side {
     }
 
     #[inline(always)]
-    pub fn link(self) -> Link {
-        Link((self.0 & Link::LEAF) | (self.0 & !Link::LEAF) >> 4)
+    pub fn is_leaf(self) -> bool {
+        Link(self.0).is_leaf()
     }
 
     #[inline(always)]
-    fn lone_lane(self) -> Option<usize> {
-        (self.0 & Self::ALONE != 0).then_some((self.0 % Self::ALONE) as usize)
+    pub fn index(self) -> usize {
+        Link(self.0).index() >> 4
     }
 
     #[inline(always)]
     pub fn lanes(self) -> LaneMask {
-        self.lone_lane().map_or(first_lanes(WIDTH), |lane| 1 << lane)
+        static BY_LAST_BITS: [u8; 2 * WIDTH] = [!0, !0, !0, !0, !0, !0, !0, !0, 1, 2, 4, 8, 16, 32, 64, 128];
+        BY_LAST_BITS[self.0 as usize % BY_LAST_BITS.len()].into()
     }
 }
 
+/// A branch is opened unless the other box is a branch of more than this many times its size.
+const BRANCH_WISH: f32 = 2.0;
+
+/// The same for a leaf. Opening it before the other box is one too makes a pair for each of its triangles.
+const LEAF_WISH: f32 = 0.25;
+
 /// A node's boxes along its own tree's axes, and the boxes around those along the other tree's.
-pub(super) struct Opened<'a, S: Simd> {
-    side: Side,
-    pub node: Node<'a>,
+#[derive(Clone, Copy)]
+pub(super) struct Opened<S: Simd> {
     pub lanes: LaneMask,
     own: Boxes<S>,
     other: Boxes<S>,
+    pub ways: Ways<S>,
 }
 
-impl<'a, S: Simd> Opened<'a, S> {
-    /// The boxes along the other tree's axes are grown by `margin`.
+/// Where the walk can go from each box of a node.
+#[derive(Clone, Copy)]
+pub(super) struct Ways<S: Simd> {
+    /// The side that follows from opening each box, and from leaving it shut. A triangle's cannot be opened.
+    open: u32x8<S>,
+    shut: u32x8<S>,
+    /// A box stays shut if its wish is less than the resistance of the other.
+    wish: f32x8<S>,
+    resistance: f32x8<S>,
+}
+
+impl<S: Simd> Opened<S> {
+    /// The boxes that overlap one box of the second node.
     #[inline(always)]
-    fn new(simd: S, node: Node<'a>, side: Side, frame: &Frame, margin: f32, reach: Reach) -> Self {
-        let own = node.scaled_boxes(simd, frame.scale.as_ref());
-        let center = place(own.min + own.max, &frame.half_columns, frame.translation.load(simd), reach);
-        let extents = place(own.max - own.min, &frame.half_columns_abs, V3::splat(simd, [margin; 3]), reach);
-        let used = if side.link().is_leaf() { node.present_lanes(simd) } else { node.child_lanes(simd) };
-        Self {
-            side,
-            node,
-            lanes: used & side.lanes(),
-            own,
-            other: Boxes { min: center - extents, max: center + extents },
+    pub fn overlapping(&self, second: &Self, lane: usize) -> LaneMask {
+        let (in_first, in_second) = (second.other.broadcast(lane), second.own.broadcast(lane));
+        self.lanes & bits(self.own.overlap(&in_first) & self.other.overlap(&in_second))
+    }
+
+    /// The gap from each box to one of the second node, which is negative where they overlap. If it `measures`, the
+    /// gap is nearer to the distance.
+    #[inline(always)]
+    pub fn gaps(&self, second: &Self, lane: usize, measures: bool) -> f32x8<S> {
+        let (in_first, in_second) = (second.other.broadcast(lane), second.own.broadcast(lane));
+        let gaps = self.own.gaps(&in_first).max(self.other.gaps(&in_second)).max_element();
+        if !measures {
+            return gaps;
         }
-    }
-
-    /// How much each box wants to be opened: by its size, much less if it is a leaf's, and not at all if a triangle's.
-    #[inline(always)]
-    fn sizes(&self, simd: S) -> f32x8<S> {
-        if self.side.link().is_leaf() {
-            return f32x8::splat(simd, -1.0);
-        }
-        let sizes = (self.own.max - self.own.min).sum().max(0.0);
-        self.node.links(simd).cast_signed().simd_lt(0).select(sizes * LEAF_RELUCTANCE, sizes)
-    }
-
-    /// The side that follows from opening each box, and from leaving it shut.
-    #[inline(always)]
-    fn next_sides(&self, simd: S) -> [u32x8<S>; 2] {
-        let (links, lanes) = (self.node.links(simd), u32x8::load_array(simd, Side::LANES));
-        [(links & Link::LEAF) | links << 4, lanes | (self.side.0 & !(Side::ALONE - 1)) | Side::ALONE]
-    }
-}
-
-/// Unless gaps set the order, rounding may differ between levels: a needless pair changes no answer, nor its place.
-#[inline(always)]
-fn place<S: Simd>(points: V3<f32x8<S>>, [x, y, z]: &[Stored3; 3], shift: V3<f32x8<S>>, reach: Reach) -> V3<f32x8<S>> {
-    let (x, y, z) = (x.load(points.x.simd), y.load(points.x.simd), z.load(points.x.simd));
-    match reach {
-        Reach::Within { .. } => x.scaled(points.x) + y.scaled(points.y) + (z.scaled(points.z) + shift),
-        Reach::Touching => shift.loose_step(x, points.x).loose_step(y, points.y).loose_step(z, points.z),
-    }
-}
-
-/// The boxes of the first node that are near one box of the second, and if it sets the order the gap to each, which is
-/// negative where they overlap.
-#[inline(always)]
-pub(super) fn near<S: Simd>(first: &Opened<S>, second: &Opened<S>, lane: usize, reach: Reach) -> (LaneMask, f32x8<S>) {
-    let (in_first, in_second) = (second.other.broadcast(lane), second.own.broadcast(lane));
-    let Reach::Within { bound, measures } = reach else {
-        let overlap = first.own.overlap(&in_first) & first.other.overlap(&in_second);
-        return (first.lanes & bits(overlap), f32x8::splat(first.own.min.x.simd, 0.0));
-    };
-    let mut gaps = first.own.gaps(&in_first).max(first.other.gaps(&in_second)).max_element();
-    if measures {
         // Far apart, the gap along the line between the centres is nearly the distance. A NaN is not chosen.
-        let lines = [first.own.center() - in_first.center(), first.other.center() - in_second.center()];
-        let spans = lines[0].abs().dot(first.own.extents()) + lines[1].abs().dot(in_second.extents());
+        let lines = [self.own.center() - in_first.center(), self.other.center() - in_second.center()];
+        let spans = lines[0].abs().dot(self.own.extents()) + lines[1].abs().dot(in_second.extents());
         let length_squared = lines[0].length_squared();
         let on_line = (length_squared * (1.0 - FLOAT_SLACK) - spans - f32::MIN_POSITIVE) / length_squared.sqrt();
-        gaps = on_line.simd_gt(gaps).select(on_line, gaps);
+        on_line.simd_gt(gaps).select(on_line, gaps)
     }
-    (first.lanes & bits(gaps.simd_le(bound)), gaps)
 }
 
-/// A box is left shut while the other is more than this many times its size.
-const SIZE_RATIO: f32 = 2.0;
-
-/// Opening a leaf before the other box is one too makes a pair for each of its triangles. It pays only for a large leaf.
-const LEAF_RELUCTANCE: f32 = 0.125;
-
-/// Gives `follow` the pairs of sides that come of each box of the second node, their gaps, and the lanes that are near.
-#[inline(always)]
-pub(super) fn descend<S: Simd>(
-    simd: S,
-    [first, second]: &[Opened<S>; 2],
-    reach: Reach,
-    mut follow: impl FnMut([u32x8<S>; 2], f32x8<S>, LaneMask),
-) {
-    let ([first_open, first_shut], [second_open, second_shut]) = (first.next_sides(simd), second.next_sides(simd));
-    let (first_sizes, second_sizes) = (first.sizes(simd), second.sizes(simd));
-    for lane in each_lane(second.lanes) {
-        let ((lanes, gaps), second_size) = (near(first, second, lane, reach), f32x8::splat(simd, second_sizes[lane]));
-        let (open, shut) = (u32x8::splat(simd, second_open[lane]), u32x8::splat(simd, second_shut[lane]));
-        let two_leaves = (first_open & open).cast_signed().simd_lt(0);
-        let first_sides = (two_leaves | (first_sizes * SIZE_RATIO).simd_ge(second_size)).select(first_open, first_shut);
-        let second_sides = (two_leaves | (second_size * SIZE_RATIO).simd_ge(first_sizes)).select(open, shut);
-        follow([first_sides, second_sides], gaps, lanes);
+impl<S: Simd> Ways<S> {
+    /// The pairs of sides that come of each box and one of the second node.
+    #[inline(always)]
+    pub fn next_sides(&self, simd: S, second: &Self, lane: usize) -> [u32x8<S>; 2] {
+        let (open, shut) = (u32x8::splat(simd, second.open[lane]), u32x8::splat(simd, second.shut[lane]));
+        [
+            self.wish.simd_lt(second.resistance[lane]).select(self.shut, self.open),
+            self.resistance.simd_gt(second.wish[lane]).select(shut, open),
+        ]
     }
 }

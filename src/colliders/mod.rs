@@ -3,6 +3,7 @@
 mod batch;
 mod cache;
 mod pair;
+mod pair_search;
 mod ray;
 mod ray_party;
 mod ray_search;

@@ -14,13 +14,15 @@ pub(crate) struct Hulls {
     /// Twice the slab's middle along the normal, and its thickness.
     middle: [f32; WIDTH],
     thickness: [f32; WIDTH],
+    /// The numbers of the triangles.
+    pub ids: [u32; WIDTH],
     lanes: LaneMask,
 }
 
 impl Hulls {
     /// Each corner may be out of place by `rounding`, which is also some float steps of its coordinates.
     #[inline(always)]
-    pub fn new<S: Simd>(triangle: &Triangle<f32x8<S>>, rounding: f32x8<S>, lanes: LaneMask) -> Self {
+    pub fn new<S: Simd>(triangle: &Triangle<f32x8<S>>, rounding: f32x8<S>, ids: [u32; WIDTH], lanes: LaneMask) -> Self {
         let &Triangle { a, b, c } = triangle;
         // All three corners are projected, so that the normal of a sliver, however wrong, is still a valid axis.
         let normal = (b - a).loose_cross(c - a);
@@ -34,6 +36,7 @@ impl Hulls {
             normal_abs: Stored3::new(normal.abs()),
             middle: (lowest + highest).into(),
             thickness: (highest - lowest).into(),
+            ids,
             lanes,
         }
     }

@@ -1,37 +1,62 @@
 //! A few results, kept on the stack in case they are wanted again.
 
-use std::mem::MaybeUninit;
+use super::stack::Places;
 
-const PLACES: usize = 16;
+/// One bit of a word for each.
+const PLACES: usize = u32::BITS as usize;
 
-/// The memory of a [`Memo`]. It is apart from the keys, so that it is never copied or cleared.
-pub(crate) type MemoStorage<T> = MaybeUninit<[T; PLACES]>;
+pub(crate) type MemoPlaces<T> = Places<T, PLACES>;
 
-/// Each key has one place, which it shares with others. Keys that are close never do.
+/// Each key has one place, which it shares with others. Keys that are close never do. No key may be `u32::MAX`.
 pub(crate) struct Memo<'a, T> {
-    /// A place is initialised unless its key is `u64::MAX`.
-    keys: [u64; PLACES],
-    places: &'a mut MemoStorage<T>,
+    keys: [u32; PLACES],
+    /// Those in `filled` are initialised.
+    places: &'a mut MemoPlaces<T>,
+    filled: u32,
 }
 
 impl<'a, T: Copy> Memo<'a, T> {
     #[inline(always)]
-    pub fn new(places: &'a mut MemoStorage<T>) -> Self {
-        Self { keys: [u64::MAX; PLACES], places }
+    pub fn new(places: &'a mut MemoPlaces<T>) -> Self {
+        Self { keys: [u32::MAX; PLACES], places, filled: 0 }
     }
 
     #[inline(always)]
-    pub fn get(&self, key: u32) -> Option<&T> {
-        let index = key as usize % PLACES;
-        // SAFETY: the place is in the array, and was initialised when it got its key.
-        (self.keys[index] == u64::from(key)).then(|| unsafe { &*self.places.as_ptr().cast::<T>().add(index) })
+    pub fn has(&self, key: u32) -> bool {
+        self.keys[key as usize % PLACES] == key
     }
 
+    /// Makes the results that it lacks for these keys, up to the first that would displace another of them, and returns
+    /// how many keys that covers. No branch depends on whether a key is known. After an error the results are arbitrary.
     #[inline(always)]
-    pub fn insert(&mut self, key: u32, value: T) -> &T {
+    pub fn cover<E>(
+        &mut self,
+        keys: impl Iterator<Item = u32>,
+        mut make: impl FnMut(u32) -> Result<T, E>,
+    ) -> Result<usize, E> {
+        let (mut claimed, mut missing, mut count) = (0_u32, 0, 0);
+        for key in keys {
+            let index = key as usize % PLACES;
+            let changed = u32::from(!self.has(key)) << index;
+            if changed & claimed != 0 {
+                break;
+            }
+            (self.keys[index], claimed, missing, count) = (key, claimed | 1 << index, missing | changed, count + 1);
+        }
+        while missing != 0 {
+            let index = missing.trailing_zeros() as usize;
+            self.places[index].write(make(self.keys[index])?);
+            (self.filled, missing) = (self.filled | 1 << index, missing & (missing - 1));
+        }
+        Ok(count)
+    }
+
+    /// The result for a key that it has.
+    #[inline(always)]
+    pub fn get(&self, key: u32) -> &T {
         let index = key as usize % PLACES;
-        self.keys[index] = key.into();
-        // SAFETY: the place is in the array.
-        unsafe { &mut *self.places.as_mut_ptr().cast::<MaybeUninit<T>>().add(index) }.write(value)
+        assert!(self.filled & 1 << index != 0);
+        // SAFETY: that was just checked.
+        unsafe { self.places[index].assume_init_ref() }
     }
 }

@@ -8,10 +8,12 @@ mod boxed;
 mod list;
 mod memo;
 mod room;
+mod stack;
 
 #[cfg(feature = "capi")]
 pub(crate) use block::{Allocator, set_allocator};
 pub(crate) use boxed::Boxed;
 pub use list::List;
-pub(crate) use memo::Memo;
+pub(crate) use memo::{Memo, MemoPlaces};
 pub(crate) use room::{Blank, Room, fill, fill_in_runs};
+pub(crate) use stack::{Stack, places};

@@ -1,0 +1,176 @@
+//! What the walks of two trees ask of the collider of two meshes.
+
+use glam::{DAffine3, DVec3, Vec3};
+
+use super::report::Quota;
+use crate::List;
+use crate::bvh::{AllPairs, NearestPairs, PairQuery};
+use crate::error::{Flow, Stop};
+use crate::geometry::{Batch, FLOAT_SLACK, Hulls, Triangle, each_part, sift_triangles, triangles_touch};
+use crate::memory::{Stack, places};
+use crate::mesh::Reader;
+use crate::model::Triangles;
+use crate::simd::*;
+
+/// Tests triangles in the first mesh's frame.
+pub(super) struct TriangleTest<'a> {
+    triangles: [Triangles<'a>; 2],
+    rotation: [[f64; 3]; 3],
+    translation: DVec3,
+    in_floats: ([[f32; 3]; 3], Vec3),
+}
+
+impl<'a> TriangleTest<'a> {
+    #[inline(always)]
+    pub fn new(triangles: [Triangles<'a>; 2], second_to_first: &DAffine3) -> Self {
+        let DAffine3 { matrix3, translation } = *second_to_first;
+        let in_floats = (matrix3.as_mat3().to_cols_array_2d(), translation.as_vec3());
+        Self { triangles, rotation: matrix3.to_cols_array_2d(), translation, in_floats }
+    }
+
+    #[inline(always)]
+    pub fn retest<S: Simd>(&self, simd: S, ids: [u32; 2]) -> Result<bool, Stop> {
+        let (first, second) = (self.triangles[0].single(simd, ids[0])?, self.triangles[1].single(simd, ids[1])?);
+        Ok(self.touching(simd, &first, &second) != 0)
+    }
+
+    #[inline(always)]
+    fn test<S: Simd>(&self, simd: S, ids: [&[u32; WIDTH]; 2], lanes: LaneMask) -> Result<LaneMask, Stop> {
+        let (first, second) =
+            (self.triangles[0].batch(simd, ids[0], lanes)?, self.triangles[1].batch(simd, ids[1], lanes)?);
+        Ok(self.touching(simd, &first, &second))
+    }
+
+    /// The same, but only the close cases are tested in doubles.
+    #[inline(always)]
+    fn sift<S: Simd>(
+        &self,
+        simd: S,
+        [first, second]: [&Read<S>; 2],
+        ids: [&[u32; WIDTH]; 2],
+    ) -> Result<LaneMask, Stop> {
+        let (lanes, (rotation, translation)) = (first.1 & second.1, &self.in_floats);
+        let verdict = sift_triangles(&first.0, &second.0, rotation, *translation, lanes);
+        match verdict.undecided(lanes) {
+            0 => Ok(verdict.touching & lanes),
+            close => Ok(verdict.touching & lanes | outlined!(simd, move self.test(simd, ids, close))?),
+        }
+    }
+
+    #[inline(always)]
+    fn touching<S: Simd>(&self, simd: S, first: &Batch<S>, second: &Batch<S>) -> LaneMask {
+        let (present, mut touching) = (first.present & second.present, 0);
+        for lane in each_part::<S>(present) {
+            let ((first, first_magnitude), (second, second_magnitude)) = (first.part(lane), second.part(lane));
+            let second = second.transformed(&self.rotation).relative_to(V3::splat(simd, -self.translation));
+            let lanes = (present >> lane) & first_lanes(<Doubles<S>>::LEN);
+            touching |= triangles_touch::<S>(&first, &second, first_magnitude + second_magnitude, lanes) << lane;
+        }
+        touching
+    }
+}
+
+pub(super) struct Search<'a> {
+    pub test: &'a TriangleTest<'a>,
+    pub quota: Quota,
+    pub pairs: &'a mut List<[u32; 2]>,
+}
+
+impl NearestPairs for Search<'_> {
+    #[inline(always)]
+    fn bound(&self) -> f32 {
+        0.0
+    }
+}
+
+impl PairQuery for Search<'_> {
+    #[inline(always)]
+    fn test_triangles<S: Simd>(&mut self, simd: S, ids: [&[u32; WIDTH]; 2], lanes: LaneMask) -> Flow {
+        let test = self.test;
+        let touching = outlined!(simd, move {
+            let (first, second) = (read(simd, &test.triangles[0], ids[0], lanes)?, read(simd, &test.triangles[1], ids[1], lanes)?);
+            test.sift(simd, [&first, &second], ids)
+        })?;
+        self.keep(simd, ids, touching)
+    }
+}
+
+impl Search<'_> {
+    #[inline(always)]
+    fn keep<S: Simd>(&mut self, simd: S, ids: [&[u32; WIDTH]; 2], touching: LaneMask) -> Flow {
+        let mut packed = [[0; 2]; WIDTH];
+        let columns = [
+            compress(u32x8::load_array_ref(simd, ids[0]), touching),
+            compress(u32x8::load_array_ref(simd, ids[1]), touching),
+        ];
+        for (lane, pair) in packed.iter_mut().enumerate() {
+            *pair = [columns[0][lane], columns[1][lane]];
+        }
+        self.pairs.extend_from_prefix(&[packed], count_lanes(simd, touching))?;
+        self.quota.allows_more(self.pairs.len())
+    }
+}
+
+/// A search for all pairs.
+pub(super) struct FullSearch<'a> {
+    pub search: Search<'a>,
+    pub readers: [Reader<'a>; 2],
+}
+
+const BATCHES: usize = 4;
+
+impl AllPairs for FullSearch<'_> {
+    const BATCHES: usize = BATCHES;
+
+    #[inline(always)]
+    fn readers(&self) -> [Reader<'_>; 2] {
+        self.readers
+    }
+
+    /// Reading and testing go in loops of their own, so that the processor overlaps their turns.
+    #[inline(always)]
+    fn test_batches<S: Simd>(&mut self, simd: S, ids: [&[[u32; WIDTH]]; 2], count: usize) -> Flow {
+        let (test, mut first_places, mut second_places) = (self.search.test, places(), places());
+        let (mut firsts, mut seconds) = (Stack::new(&mut first_places), Stack::new(&mut second_places));
+        read_all(simd, test.triangles[0], ids[0], count, &mut firsts)?;
+        read_all(simd, test.triangles[1], ids[1], count, &mut seconds)?;
+        for ((first, second), ids) in firsts.iter().zip(&*seconds).zip(ids[0].iter().zip(ids[1])) {
+            let touching = test.sift(simd, [first, second], ids.into())?;
+            self.search.keep(simd, ids.into(), touching)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn hulls<S: Simd>(&self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Hulls, Stop> {
+        let test = self.search.test;
+        let (batch, (rotation, translation)) = (test.triangles[1].batch(simd, ids, lanes)?, &test.in_floats);
+        let placed = batch.corners.loosely_placed(rotation, *translation);
+        // The second term keeps it a normal float.
+        let rounding = (batch.magnitude + translation.abs().max_element()).mul_add(FLOAT_SLACK, 1e-30);
+        Ok(Hulls::new(&placed, rounding, *ids, batch.present))
+    }
+}
+
+/// The corners of some triangles, and the lanes that the filter lets through.
+type Read<S> = (Triangle<f32x8<S>>, LaneMask);
+
+#[inline(always)]
+fn read<S: Simd>(simd: S, triangles: &Triangles, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Read<S>, Stop> {
+    let Batch { corners, lanes, .. } = triangles.batch(simd, ids, lanes)?;
+    Ok((corners, lanes))
+}
+
+#[inline(always)]
+fn read_all<S: Simd>(
+    simd: S,
+    triangles: Triangles,
+    ids: &[[u32; WIDTH]],
+    count: usize,
+    all: &mut Stack<Read<S>, BATCHES>,
+) -> Flow {
+    for (index, ids) in ids.iter().enumerate() {
+        all.push(read(simd, &triangles, ids, first_lanes((count - index * WIDTH).min(WIDTH)))?);
+    }
+    Ok(())
+}
