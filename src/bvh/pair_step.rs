@@ -229,6 +229,12 @@ impl<S: Simd> Opened<S> {
 }
 
 impl<S: Simd> Ways<S> {
+    /// The side that comes of one box, when it meets one of the other node.
+    #[inline(always)]
+    pub fn side(&self, lane: usize, other: &Self, other_lane: usize) -> Side {
+        Side(select_unpredictable(self.wish[lane] < other.resistance[other_lane], self.shut[lane], self.open[lane]))
+    }
+
     /// The pairs of sides that come of each box and one of the second node.
     #[inline(always)]
     pub fn next_sides(&self, simd: S, second: &Self, lane: usize) -> [u32x8<S>; 2] {

@@ -16,4 +16,4 @@ pub(crate) use boxed::Boxed;
 pub use list::List;
 pub(crate) use memo::{Memo, MemoPlaces};
 pub(crate) use room::{Blank, Room, fill, fill_in_runs};
-pub(crate) use stack::{Stack, places};
+pub(crate) use stack::{Places, Stack, places};

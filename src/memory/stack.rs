@@ -1,7 +1,7 @@
 //! A short list on the stack, for what one stage of a kernel hands to the next.
 
 use std::mem::MaybeUninit;
-use std::ops::Deref;
+use std::ops::{Deref, DerefMut};
 
 /// The memory of a [`Stack`]. It is apart from the length, so that it is never copied or cleared.
 pub(crate) type Places<T, const N: usize> = [MaybeUninit<T>; N];
@@ -25,8 +25,10 @@ impl<'a, T: Copy, const N: usize> Stack<'a, T, N> {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, value: T) {
-        self.push_if(true, value);
+    pub fn push(&mut self, value: T) -> &mut T {
+        let place = self.places[self.len].write(value);
+        self.len += 1;
+        place
     }
 
     /// Takes no branch, and so needs room either way.
@@ -34,6 +36,11 @@ impl<'a, T: Copy, const N: usize> Stack<'a, T, N> {
     pub fn push_if(&mut self, is_wanted: bool, value: T) {
         self.places[self.len].write(value);
         self.len += usize::from(is_wanted);
+    }
+
+    #[inline(always)]
+    pub fn pop_if(&mut self, is_done: bool) {
+        self.len = self.len.saturating_sub(is_done.into());
     }
 }
 
@@ -44,5 +51,13 @@ impl<T, const N: usize> Deref for Stack<'_, T, N> {
     fn deref(&self) -> &[T] {
         // SAFETY: the first `len` places are initialised.
         unsafe { std::slice::from_raw_parts(self.places.as_ptr().cast(), self.len) }
+    }
+}
+
+impl<T, const N: usize> DerefMut for Stack<'_, T, N> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: the first `len` places are initialised.
+        unsafe { std::slice::from_raw_parts_mut(self.places.as_mut_ptr().cast(), self.len) }
     }
 }

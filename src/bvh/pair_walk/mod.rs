@@ -6,6 +6,7 @@
 mod branches;
 mod leaves;
 mod nearest;
+mod path;
 
 use super::{TreePair, Visits};
 use crate::error::{Flow, Stop};

@@ -1,26 +1,20 @@
 //! The walk that goes nearest first.
 
 use super::NearestPairs;
+use super::path::Path;
 use crate::List;
 use crate::bvh::pair_step::{Opened, Side, Tree};
 use crate::bvh::{TreePair, Visits};
 use crate::error::Flow;
+use crate::memory::places;
 use crate::simd::*;
-
-/// Enough for any trees of ordinary depth. Deeper ones spill to the heap.
-const PENDING_ROWS: usize = 448;
-
-/// Beside its two sides, a pair waits with the gap between them, and the row of the first pair from the same step.
-const GAP: usize = 2;
-const FIRST_SIBLING: usize = 3;
-
-type Pending<'a> = Queue<'a, 4, PENDING_ROWS>;
 
 #[inline(always)]
 pub(super) fn walk<S: Simd, Q: NearestPairs>(simd: S, pair: &TreePair, query: &mut Q, visits: &mut Visits) -> Flow {
-    let (trees, mut pending_rows, mut spilled) = (&pair.trees(), storage(), List::new());
-    let (mut pending, mut next) = (Pending::new(&mut pending_rows), Some(pair.roots()));
-    while let Some(sides) = next {
+    let (trees, mut step_places, mut spilled) = (&pair.trees(), places(), List::new());
+    let mut path = Path::new(&mut step_places);
+    let mut next = Some(pair.roots());
+    while let Some(sides) = next.take() {
         let (mut second, bound) = (trees[1].open(simd, sides[1]), query.bound());
         second.lanes = trees[0].near_node(simd, sides[0], &second, bound);
         visits.boxes += WIDTH * (1 + count_lanes(simd, second.lanes));
@@ -29,39 +23,20 @@ pub(super) fn walk<S: Simd, Q: NearestPairs>(simd: S, pair: &TreePair, query: &m
             if sides[0].is_leaf() && sides[1].is_leaf() {
                 test_leaves(simd, trees, sides, [&first, &second], query, visits)?;
             } else {
-                let first_sibling = u32x8::splat(simd, pending.len() as u32);
-                for lane in each_lane(second.lanes) {
-                    let gaps = first.gaps(&second, lane, Q::MEASURES);
-                    let [firsts, seconds] = first.ways.next_sides(simd, &second.ways, lane);
-                    pending.push_lanes(
-                        [firsts, seconds, gaps.bitcast(), first_sibling],
-                        first.lanes & bits(gaps.simd_le(bound)),
-                    );
-                }
+                next = path.descend(simd, [&first, &second], bound, Q::MEASURES);
             }
         }
-        next =
-            pop_nearest(&mut pending, query.bound()).or_else(|| spilled.pop()).map(|row| [Side(row[0]), Side(row[1])]);
-        pending.make_room(&mut spilled, WIDTH)?;
+        if next.is_none() {
+            next = path.take(simd, query.bound()).or_else(|| spilled.pop());
+        }
+        if path.is_full() {
+            unlikely();
+            while let Some(sides) = path.take(simd, query.bound()) {
+                spilled.push(sides)?;
+            }
+        }
     }
     Ok(())
-}
-
-/// Takes the nearest of the latest step's pairs, going back a step whenever none is within `bound`.
-#[inline(always)]
-fn pop_nearest(pending: &mut Pending, bound: f32) -> Option<[u32; 4]> {
-    while let Some(&first) = pending.column(FIRST_SIBLING).last() {
-        let (mut nearest, mut least) = (0, f32::INFINITY);
-        for (row, &gap) in pending.column(GAP).iter().enumerate().skip(first as usize) {
-            let gap = f32::from_bits(gap);
-            (nearest, least) = std::hint::select_unpredictable(gap <= least, (row, gap), (nearest, least));
-        }
-        if least <= bound {
-            return Some(pending.swap_remove(nearest));
-        }
-        pending.truncate(first as usize);
-    }
-    None
 }
 
 /// Shows the query the pairs of triangles in two leaves whose boxes are within its bound.
