@@ -53,6 +53,12 @@ impl<'a> Tree<'a> {
         self.leaves.len() > MAX_CACHED_LEAVES
     }
 
+    /// Whether it is too large for the last cache as well. Then even its branches and vertices are worth prefetching.
+    #[inline(always)]
+    pub fn is_huge(&self) -> bool {
+        self.leaves.len() > 8 * MAX_CACHED_LEAVES
+    }
+
     /// Starts to load the branches of these sides.
     #[inline(always)]
     pub fn prefetch(&self, sides: &[u32]) {
@@ -180,7 +186,7 @@ impl Side {
 const BRANCH_WISH: f32 = 2.0;
 
 /// The same for a leaf. Opening it before the other box is one too makes a pair for each of its triangles.
-const LEAF_WISH: f32 = 0.25;
+const LEAF_WISH: f32 = 0.5;
 
 /// A node's boxes along its own tree's axes, and the boxes around those along the other tree's.
 #[derive(Clone, Copy)]

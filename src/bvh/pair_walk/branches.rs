@@ -55,7 +55,7 @@ fn find_leaves<S: Simd>(simd: S, trees: &[Tree; 2], pending: &mut Pending, leave
         let rest = pending.len().saturating_sub(count);
         let (first_sides, second_sides) = (&pending.column(0)[rest..], &pending.column(1)[rest..]);
         let (mut firsts, mut seconds, mut near) = (Stack::new(&mut first_places), Stack::new(&mut second_places), 0);
-        for (tree, sides) in trees.iter().zip([first_sides, second_sides]).filter(|(tree, _)| tree.is_large()) {
+        for (tree, sides) in trees.iter().zip([first_sides, second_sides]).filter(|(tree, _)| tree.is_huge()) {
             tree.prefetch(sides);
         }
         for &side in second_sides {

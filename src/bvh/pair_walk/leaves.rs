@@ -67,7 +67,9 @@ impl<'a> LeafPairer<'a> {
                     }
                 )?;
             }
-            query.readers()[1].prefetch_vertices(unread.as_flattened());
+            if self.trees[1].is_huge() {
+                query.readers()[1].prefetch_vertices(unread.as_flattened());
+            }
             let count = outlined!(simd, self.make_hulls(simd, rest[1], query))?;
             (group, rest) = (rest.map(|sides| &sides[..count]), rest.map(|sides| &sides[count..]));
         }
@@ -161,16 +163,18 @@ fn flush<S: Simd, Q: AllPairs>(
     let (count, [firsts, seconds]) = (triangles.len(), triangles.padded());
     visits.triangles += count;
     outlined!(simd, move {
-        let run = |index: usize| firsts.chunks(Q::BATCHES).nth(index).unwrap_or_default().as_flattened();
+        // The run that is so far ahead, and at the start those before it too.
+        let runs = |index: usize, ahead: usize| {
+            let (start, end) = (if index == 0 { 0 } else { index + ahead }, index + ahead + 1);
+            firsts[firsts.len().min(start * Q::BATCHES)..firsts.len().min(end * Q::BATCHES)].as_flattened()
+        };
         for (index, (firsts, seconds)) in firsts.chunks(Q::BATCHES).zip(seconds.chunks(Q::BATCHES)).enumerate() {
+            let reader = query.readers()[0];
             if first_tree.is_large() {
-                let reader = query.readers()[0];
-                if index == 0 {
-                    reader.prefetch_indices(run(1));
-                    reader.prefetch(run(0));
-                }
-                reader.prefetch_indices(run(index + 2));
-                reader.prefetch_vertices(run(index + 1));
+                reader.prefetch_indices(runs(index, 2));
+            }
+            if first_tree.is_huge() {
+                reader.prefetch_vertices(runs(index, 1));
             }
             query.test_batches(simd, [firsts, seconds], count - index * Q::BATCHES * WIDTH)?;
         }
