@@ -18,7 +18,7 @@ pub(super) struct Tree<'a> {
     floats: &'a [FloatNode],
     grids: &'a [GridNode],
     pub leaves: &'a [GridNode],
-    pub scale: Option<Vec3>,
+    pub scale: Option<&'a Vec3>,
     /// Half of the matrix, since a box is known by twice its centre and twice its extents.
     half_columns: [Stored3; 3],
     half_columns_abs: [Stored3; 3],
@@ -29,7 +29,7 @@ pub(super) struct Tree<'a> {
 
 impl<'a> Tree<'a> {
     #[inline(always)]
-    fn new(bvh: &'a Bvh, to_other: &DAffine3, scale: Option<Vec3>, rounding: f32) -> Self {
+    fn new(bvh: &'a Bvh, to_other: &DAffine3, scale: Option<&'a Vec3>, rounding: f32) -> Self {
         let Mat3 { x_axis: x, y_axis: y, z_axis: z } = to_other.matrix3.as_mat3() * 0.5;
         let (floats, grids) = match &bvh.branches {
             Branches::Float(nodes) => (&nodes[..], &[][..]),
@@ -80,7 +80,7 @@ impl<'a> Tree<'a> {
     #[inline(always)]
     pub fn open<S: Simd>(&self, simd: S, side: Side) -> Opened<S> {
         let node = self.node(side);
-        let (own, links) = (node.scaled_boxes(simd, self.scale.as_ref()), node.links(simd));
+        let (own, links) = (node.scaled_boxes(simd, self.scale), node.links(simd));
         let shut = u32x8::load_array(simd, Side::LANES) | (side.0 & !(Side::ALONE - 1) | Side::ALONE);
         let is_leaf = links.cast_signed().simd_lt(0);
         let unused = select_unpredictable(side.is_leaf(), bits(is_leaf), bits(links.simd_eq(Link::NONE.0)));
@@ -104,10 +104,10 @@ impl<'a> Tree<'a> {
         }
     }
 
-    /// Those of the other tree's boxes that are within `bound` of a node at all. Most are not.
+    /// Those of the other tree's boxes that are within `bound` of a node at all.
     #[inline(always)]
     pub fn near_node<S: Simd>(&self, simd: S, side: Side, others: &Opened<S>, bound: f32) -> LaneMask {
-        let around = self.node(side).scaled_bounds(simd, self.scale.as_ref());
+        let around = self.node(side).scaled_bounds(simd, self.scale);
         others.lanes & bits(others.other.gaps(&around).max_element().simd_le(bound))
     }
 }
@@ -124,23 +124,24 @@ pub(crate) struct TreePair<'a> {
     trees: [&'a Bvh; 2],
     second_to_first: &'a DAffine3,
     scales: [Option<Vec3>; 2],
+    rounding: f32,
 }
 
 impl<'a> TreePair<'a> {
     /// Each tree is first scaled along its own axes. `second_to_first` is rigid.
     #[inline(always)]
     pub fn new(trees: [&'a Bvh; 2], second_to_first: &'a DAffine3, scales: [Option<Vec3>; 2]) -> Self {
-        Self { trees, second_to_first, scales }
+        let rounding = second_to_first.translation.abs().max_element() as f32 * FLOAT_SLACK;
+        Self { trees, second_to_first, scales, rounding }
     }
 
     /// A walk prepares them itself, with its level's instructions.
     #[inline(always)]
-    pub(super) fn trees(&self) -> [Tree<'a>; 2] {
-        let Self { trees, second_to_first, scales } = *self;
-        let rounding = second_to_first.translation.abs().max_element() as f32 * FLOAT_SLACK;
+    pub(super) fn trees(&self) -> [Tree<'_>; 2] {
+        let Self { trees, second_to_first, ref scales, rounding } = *self;
         [
-            Tree::new(trees[0], &second_to_first.inverse(), scales[0], rounding),
-            Tree::new(trees[1], second_to_first, scales[1], rounding),
+            Tree::new(trees[0], &second_to_first.inverse(), scales[0].as_ref(), rounding),
+            Tree::new(trees[1], second_to_first, scales[1].as_ref(), rounding),
         ]
     }
 

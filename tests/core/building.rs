@@ -27,6 +27,20 @@ fn the_model_is_the_same_at_every_level_and_on_any_number_of_threads() {
 }
 
 #[test]
+fn the_first_bad_index_is_named_on_any_number_of_threads() {
+    let (mut mesh, threads) = (TestMesh::soup(5003, 0.02, &mut Dice::new(2)), Threads::new(2).unwrap());
+    let vertex_count = mesh.vertices.len() as u32;
+    mesh.vertices[0] = Vec3::NAN;
+    for (triangle, index) in [(5002, vertex_count), (2600, u32::MAX), (9, vertex_count + 7)] {
+        mesh.triangles[triangle as usize][1] = index;
+        for options in [BuildOptions::default(), BuildOptions::default().threads(&threads)] {
+            let refusal = Model::build(&mesh.view(), &options).err();
+            assert_eq!(refusal, Some(Error::IndexOutOfRange { triangle, index, vertex_count }));
+        }
+    }
+}
+
+#[test]
 fn a_mesh_function_is_called_only_on_the_callers_thread() {
     let (mesh, threads, caller) = (TestMesh::ball(6), Threads::new(2).unwrap(), std::thread::current().id());
     let corners = |id| {

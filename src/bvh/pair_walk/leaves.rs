@@ -61,7 +61,7 @@ impl<'a> LeafPairer<'a> {
             if !group[1].is_empty() {
                 outlined!(
                     simd,
-                    match &self.trees[0].scale {
+                    match self.trees[0].scale {
                         None => self.pair_group(simd, group, None, query, visits),
                         Some(scale) => self.pair_group(simd, group, Some(scale), query, visits),
                     }
