@@ -1,6 +1,7 @@
 //! Bytes that are cut short, altered or forged.
 
-use opcode::{Error, Model, WorldMesh};
+use opcode::glam::Vec3;
+use opcode::{Body, Error, List, Model, TreeCollider, WorldMesh};
 
 use crate::common::*;
 use crate::forgery::*;
@@ -104,13 +105,37 @@ fn each_rule_of_the_contents_is_checked() {
     assert_damaged(refusal(&doubled.bytes()), "twice");
 }
 
+/// A saved model in which each branch has one triangle, and the next branch.
+fn comb(mesh: &TestMesh) -> Vec<u8> {
+    let saved = Model::new(&mesh.view()).unwrap().save(&mesh.view()).unwrap();
+    let comb = [[2, 0x81].repeat(mesh.triangles.len() - 1), vec![0x81]].concat();
+    Forgery::of(&saved).edited(b"NODE", |nodes| *nodes = comb).bytes()
+}
+
+/// The triangles are parallel and all their boxes overlap, so pairs wait at every depth.
+#[test]
+fn the_one_contact_of_two_of_the_deepest_trees_is_found() {
+    let sheets = |offset: &dyn Fn(u32) -> f32| {
+        TestMesh::from_corners((0..81).map(|id| Vec3::AXES.map(|axis| axis * (100.0 + id as f32 + offset(id)))))
+    };
+    for shared in [0, 17, 40, 63, 80] {
+        let meshes = [sheets(&|_| 0.0), sheets(&|id| if id == shared { 0.0 } else { 0.5 })];
+        let views = meshes.each_ref().map(TestMesh::view);
+        let models = [0, 1].map(|side| Model::load(&comb(&meshes[side]), &views[side]).unwrap());
+        let [first, second] = [0, 1].map(|side| Body::new(&models[side], &views[side]));
+        for only_one in [false, true] {
+            let mut pairs = List::new();
+            TreeCollider::new().first_contact(only_one).collide(&first, &second, &mut pairs).unwrap();
+            assert_eq!(pairs[..], [[shared; 2]]);
+        }
+    }
+}
+
 #[test]
 fn a_tree_may_be_80_branches_deep_and_no_more() {
     let load_comb = |depth: usize| {
         let mesh = TestMesh::soup(depth + 1, 0.5, &mut Dice::new(1));
-        let saved = Model::new(&mesh.view()).unwrap().save(&mesh.view()).unwrap();
-        let comb = [[2, 0x81].repeat(depth), vec![0x81]].concat();
-        let bytes = Forgery::of(&saved).edited(b"NODE", |nodes| *nodes = comb).bytes();
+        let bytes = comb(&mesh);
         Model::load(&bytes, &mesh.view()).map(|_| refused_or_right(&bytes, &mesh))
     };
     assert_eq!(load_comb(80), Ok(true));

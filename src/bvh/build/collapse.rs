@@ -85,7 +85,7 @@ struct Children {
     count: usize,
 }
 
-/// The binary nodes that an idle thread may take to collapse.
+/// The fewest binary nodes that are worth an idle thread's taking.
 const MIN_OFFERED: usize = 1024;
 
 impl<'a> Collapser<'a> {

@@ -38,7 +38,7 @@ pub(crate) struct Plan<'a> {
 /// The primitives that are worth handing to another thread, or a word to the progress callback.
 const GRAIN: usize = 512;
 
-/// The working memory for more primitives goes back to the system, which takes about as long as the collapse.
+/// Giving back the working memory of more primitives is slow enough to do beside the collapse.
 const MAX_QUICKLY_FREED: usize = 1 << 15;
 
 impl Bvh {

@@ -13,7 +13,7 @@ use crate::{List, Result};
 const MAX_CHOSEN_DEPTH: usize = 40;
 const _: () = assert!(MAX_CHOSEN_DEPTH + (crate::MAX_TRIANGLES.ilog2() as usize) < crate::bvh::MAX_DEPTH);
 
-/// The primitives that an idle thread may take to split.
+/// The fewest primitives that are worth an idle thread's taking.
 const MIN_OFFERED: usize = 64;
 
 /// The binary tree in post-order: a branch comes straight after its second child.
