@@ -1,6 +1,6 @@
 //! Choosing where to split a sorted set of primitives.
 //!
-//! A side costs its area times the leaves that it needs. The first candidates are up to 15 evenly spaced positions on
+//! A side costs its area times the leaves that it needs. The first candidates are up to 127 evenly spaced positions on
 //! each axis, all multiples of a leaf's size, so leaves come out full. Then the search closes in on the best of them,
 //! in case a gap between objects makes a part-filled leaf worth its memory.
 
@@ -10,9 +10,12 @@ use std::ops::Range;
 use super::{Bounds, Packing};
 use crate::simd::*;
 
-const CHUNKS: usize = 16;
+/// Fewer would miss many of the gaps between the objects of a building or a machine.
+const CHUNKS: usize = 128;
+/// Each step of the closer search has this many.
+const CLOSER_CHUNKS: usize = 16;
 /// A larger chunk's box is estimated from about this many of its primitives.
-const SAMPLES: usize = 32;
+const SAMPLES: usize = 8;
 
 /// Two leaves gain too little from a closer search: each of their primitives has a box of its own anyway.
 const MAX_UNREFINED: usize = 2 * WIDTH;
@@ -33,10 +36,12 @@ impl Split {
 
 impl Packing {
     /// The share of the cost that is left when a split saves enough to justify a part-filled leaf.
-    fn worthwhile(self) -> f32 {
-        match self {
-            Self::Speed => 0.9,
-            Self::Memory => 0.7,
+    /// In a large set, any saving does.
+    fn worthwhile(self, count: usize) -> f32 {
+        match (self, count) {
+            (Self::Speed, ..64) => 0.9,
+            (Self::Memory, ..256) => 0.7,
+            _ => 1.0,
         }
     }
 }
@@ -70,9 +75,9 @@ impl Splitter {
             return Split { axis, ..Split::middle(count) };
         }
 
-        let (mut at, mut to_beat, mut window) = (best.at, best.cost * packing.worthwhile(), best.around.clone());
+        let (mut at, mut to_beat, mut window) = (best.at, best.cost * packing.worthwhile(count), best.around.clone());
         while count > MAX_UNREFINED && window.range.len() > 2 && window.least_cost(simd, count) < to_beat {
-            let closer = self.sweep(simd, &window, bounds, orders[axis], window.range.len().div_ceil(CHUNKS));
+            let closer = self.sweep(simd, &window, bounds, orders[axis], window.range.len().div_ceil(CLOSER_CHUNKS));
             if closer.cost < to_beat {
                 (at, to_beat) = (closer.at, closer.cost);
             }
