@@ -210,7 +210,10 @@ impl Stop {
     pub(crate) fn settle(flow: Flow) -> Result<()> {
         match flow {
             Ok(()) | Err(Self::Satisfied) => Ok(()),
-            Err(failure) => Err(failure.into()),
+            Err(failure) => {
+                crate::simd::unlikely();
+                Err(failure.into())
+            }
         }
     }
 }

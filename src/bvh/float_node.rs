@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use super::node::{Extent, Link, Node, REACH, Ruler, Stored};
+use super::Ruler;
+use super::node::{Extent, Link, Node, REACH, Stored};
 use crate::geometry::{Aabb, Boxes};
 use crate::simd::*;
 
@@ -23,7 +24,7 @@ impl FloatNode {
     #[inline(always)]
     fn faces<S: Simd>(&self, simd: S, side: usize) -> V3<f32x8<S>> {
         let [x, y, z] = &self.faces;
-        V3 { x: x[side].simd_into(simd), y: y[side].simd_into(simd), z: z[side].simd_into(simd) }
+        V3::load(simd, [&x[side], &y[side], &z[side]])
     }
 
     #[inline(always)]
@@ -31,12 +32,20 @@ impl FloatNode {
         Boxes { min: self.faces(simd, 0), max: self.faces(simd, 1) }
     }
 
-    /// Both factors are negated, so that the faces can be subtracted straight from memory.
     #[inline(always)]
-    pub(super) fn distances<S: Simd>(&self, simd: S, ruler: &Ruler) -> [V3<f32x8<S>>; 2] {
-        let (origin, factor) =
-            (V3::splat(simd, *ruler.origin.as_ref()), V3::splat(simd, *ruler.negated_inverse.as_ref()));
-        [(origin - self.faces(simd, 0)) * factor, (origin - self.faces(simd, 1)) * factor]
+    pub(super) fn distances<S: Simd, const LOOSE: bool>(&self, simd: S, ruler: &Ruler) -> [V3<f32x8<S>>; 2] {
+        let [near, far] = ruler.facing(&self.faces);
+        let (near, far) = (V3::load(simd, near), V3::load(simd, far));
+        let factor = V3::splat(simd, ruler.negated_inverse.truncate());
+        if LOOSE {
+            // The rounding of `to_zero` moves the origin by half a float step. The origin is no farther out than the
+            // face and the way to it, whose shares the padding and the test's slack cover.
+            let start = V3::splat(simd, ruler.to_zero.truncate());
+            return [start.loose_add(-near, factor), start.loose_add(-far, factor)];
+        }
+        // Both factors are negated, so that the faces can be subtracted straight from memory.
+        let origin = V3::splat(simd, ruler.origin.truncate());
+        [(origin - near) * factor, (origin - far) * factor]
     }
 }
 

@@ -2,7 +2,8 @@
 
 use glam::{Vec3A, Vec4};
 
-use super::node::{Extent, Node, Ruler, Stored};
+use super::Ruler;
+use super::node::{Extent, Node, Stored};
 use crate::geometry::Boxes;
 use crate::simd::*;
 
@@ -35,10 +36,12 @@ const _: () = assert!(size_of::<GridNode>() == 96);
 
 impl GridNode {
     #[inline(always)]
-    pub(super) fn shorten(vector: Vec3A) -> Vec3A {
-        Vec3A::from_vec4(Vec4::from(
-            vector.extend(0.0).to_array().map(|value| f32::from_bits(value.to_bits() & SHORT_FLOAT)),
-        ))
+    pub(super) fn shorten(vector: Vec4) -> Vec4 {
+        Vec4::from_array(
+            (f32x4::load_array(BASELINE, vector.into()).bitcast::<u32x4<Baseline>>() & SHORT_FLOAT)
+                .bitcast::<f32x4<Baseline>>()
+                .into(),
+        )
     }
 
     /// The origin and the steps, each [`twice`].
@@ -50,25 +53,6 @@ impl GridNode {
         [head, (shift_fourth(head.bitcast(), shifts) & STEP_MASK).bitcast()]
     }
 
-    #[inline(always)]
-    fn faces<S: Simd>(&self, simd: S, side: usize) -> V3<f32x8<S>> {
-        let [x, y, z] = &self.faces;
-        V3 {
-            x: floats_from_bytes(simd, &x[side]),
-            y: floats_from_bytes(simd, &y[side]),
-            z: floats_from_bytes(simd, &z[side]),
-        }
-    }
-
-    /// Each side's faces, times `step`, plus `start`. The products must be exact.
-    #[inline(always)]
-    fn place<S: Simd>(&self, simd: S, step: V3<f32x8<S>>, start: V3<f32x8<S>>) -> Boxes<S> {
-        Boxes {
-            min: self.faces(simd, 0).exact_mul_add(step, start),
-            max: self.faces(simd, 1).exact_mul_add(step, start),
-        }
-    }
-
     /// The boxes, as seen from `point` if there is one.
     #[inline(always)]
     pub(super) fn boxes_from<S: Simd>(&self, simd: S, point: Option<Vec3A>) -> Boxes<S> {
@@ -76,15 +60,14 @@ impl GridNode {
         if let Some(point) = point {
             origin -= twice(simd, point);
         }
-        self.place(simd, spread(steps), spread(origin))
+        let ([x, y, z], steps, origin) = (&self.faces, spread(steps), spread(origin));
+        Boxes { min: place([&x[0], &y[0], &z[0]], steps, origin), max: place([&x[1], &y[1], &z[1]], steps, origin) }
     }
 
     /// In every lane, a bound on how far any face is outside its contents: a step, its slack and the padding.
     #[inline(always)]
     pub(super) fn looseness<S: Simd>(&self, simd: S) -> f32x8<S> {
-        let [origin, steps] = self.grid(simd);
-        // The farthest axis sets the padding, and may not have the longest step. Twice the larger term covers both.
-        spread(steps.max(origin.abs() * (10.0 * f32::EPSILON) + 1e-29)).max_element() * 2.125
+        spread(self.grid(simd)[1]).max_element() * 2.125
     }
 
     /// The whole grid, in every lane.
@@ -97,10 +80,19 @@ impl GridNode {
     #[inline(always)]
     pub(super) fn distances<S: Simd>(&self, simd: S, ruler: &Ruler) -> [V3<f32x8<S>>; 2] {
         let [origin, steps] = self.grid(simd);
-        let start = (twice(simd, ruler.origin) - origin) * twice(simd, ruler.negated_inverse);
-        let Boxes { min, max } = self.place(simd, spread(steps * twice(simd, ruler.short_inverse)), spread(start));
-        [min, max]
+        let start = (load_twice(simd, ruler.origin.into()) - origin) * load_twice(simd, ruler.negated_inverse.into());
+        let (steps, start) = (spread(steps * load_twice(simd, ruler.short_inverse.into())), spread(start));
+        let [near, far] = ruler.facing(&self.faces);
+        [place(near, steps, start), place(far, steps, start)]
     }
+}
+
+/// Faces times `step`, plus `start`. The products must be exact.
+#[inline(always)]
+fn place<S: Simd>([x, y, z]: [&[u8; WIDTH]; 3], step: V3<f32x8<S>>, start: V3<f32x8<S>>) -> V3<f32x8<S>> {
+    let simd = step.x.simd;
+    V3 { x: floats_from_bytes(simd, x), y: floats_from_bytes(simd, y), z: floats_from_bytes(simd, z) }
+        .exact_mul_add(step, start)
 }
 
 impl Stored for GridNode {
@@ -116,7 +108,8 @@ impl Stored for GridNode {
     #[inline(always)]
     fn set_boxes<S: Simd>(&mut self, boxes: &Boxes<S>, &Extent { low, high, padding }: &Extent<S>) {
         let (origin, margin) = (low - padding, padding + padding);
-        let steps = (((high - low + margin) * (1.0 / 254.0)).bitcast::<u32x8<S>>() >> STEP_SHIFT) + 1;
+        // No step is less than the padding, so that the steps alone tell how loose a box is.
+        let steps = (((high - low + margin) * (1.0 / 254.0)).max(padding).bitcast::<u32x8<S>>() >> STEP_SHIFT) + 1;
         self.origin = [origin[0], origin[1], origin[2]];
         self.steps = steps[0] | steps[1] << STEP_BITS | steps[2] << (2 * STEP_BITS) | NORMAL_FLOAT;
 

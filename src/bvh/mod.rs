@@ -5,6 +5,7 @@ mod build;
 mod float_node;
 mod front;
 mod grid_node;
+mod hints;
 mod node;
 mod outline;
 mod pair_step;
@@ -12,6 +13,8 @@ mod pair_walk;
 mod primitives;
 mod query;
 mod refit;
+mod round;
+mod ruler;
 mod subtree;
 mod validate;
 mod walk;
@@ -23,14 +26,17 @@ pub(crate) use build::{Packing, Plan};
 use float_node::FloatNode;
 use grid_node::GridNode;
 use node::Stored;
-pub(crate) use node::{Link, Node, Ruler};
+pub(crate) use node::{Link, Node};
 pub(crate) use outline::Outlined;
 pub(crate) use pair_step::TreePair;
 pub(crate) use pair_walk::{AllPairs, NearestPairs, PairQuery};
 pub(crate) use primitives::Primitives;
-pub(crate) use query::{BoxTest, EARLY_BREADTH, Query, Reached};
-pub(crate) use walk::{Visits, walk};
+pub(crate) use query::{BoxTest, EARLY_BREADTH, Query};
+pub(crate) use round::Ids;
+pub(crate) use ruler::Ruler;
+pub(crate) use walk::{Visits, short_walk, walk};
 
+use crate::mesh::Hint;
 use crate::simd::WIDTH;
 use crate::{Aabb, List, Result};
 
@@ -47,6 +53,8 @@ pub(crate) struct Bvh {
     branches: Branches,
     /// Nodes whose links are primitives.
     leaves: List<GridNode>,
+    /// One for each leaf, or none.
+    hints: List<Hint>,
     root: Link,
     primitive_count: u32,
     bounds: Aabb,
@@ -131,11 +139,11 @@ impl Bvh {
 
     /// The heap memory that it holds.
     pub fn used_bytes(&self) -> usize {
-        self.branches.used_bytes() + self.leaves.used_bytes()
+        self.branches.used_bytes() + self.leaves.used_bytes() + self.hints.used_bytes()
     }
 
     pub fn try_clone(&self) -> Result<Self> {
         let (branches, leaves) = (self.branches.try_clone()?, List::from_slice(&self.leaves)?);
-        Ok(Self { branches, leaves, revision: Self::next_revision(), ..*self })
+        Ok(Self { branches, leaves, hints: List::from_slice(&self.hints)?, revision: Self::next_revision(), ..*self })
     }
 }

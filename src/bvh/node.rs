@@ -5,7 +5,7 @@
 
 use glam::{Vec3, Vec3A};
 
-use super::{Bounds, FloatNode, GridNode};
+use super::{Bounds, FloatNode, GridNode, Ruler};
 use crate::geometry::{Boxes, HasBoxes, MAX_COORDINATE};
 use crate::simd::*;
 
@@ -50,22 +50,6 @@ pub(super) const ABSENT: u32 = 1 << 31;
 
 /// Boxes are cut off here, so that their arithmetic cannot overflow. No query is as far out.
 pub(super) const REACH: f32 = 2.0 * MAX_COORDINATE;
-
-/// Measures how far a ray goes to reach a face, along each axis.
-#[derive(Clone, Copy)]
-pub(crate) struct Ruler {
-    pub(super) origin: Vec3A,
-    pub(super) negated_inverse: Vec3A,
-    pub(super) short_inverse: Vec3A,
-}
-
-impl Ruler {
-    /// `inverse` is one over each coordinate of the ray's direction.
-    #[inline(always)]
-    pub fn new(origin: Vec3A, inverse: Vec3A) -> Self {
-        Self { origin, negated_inverse: -inverse, short_inverse: GridNode::shorten(inverse) }
-    }
-}
 
 /// A branch or a leaf, in either of the forms that it may be stored in. Walks know which, so the choice costs nothing.
 #[derive(Clone, Copy)]
@@ -198,11 +182,11 @@ impl<'a> Node<'a> {
         .scaled(scale)
     }
 
-    /// On each axis, how far along a ray the lower face of each box is, and the upper.
+    /// On each axis, how far along a ray it enters each box, and leaves it. If `LOOSE`, levels may round differently.
     #[inline(always)]
-    pub fn distances<S: Simd>(&self, simd: S, ruler: &Ruler) -> [V3<f32x8<S>>; 2] {
+    pub fn distances<S: Simd, const LOOSE: bool>(&self, simd: S, ruler: &Ruler) -> [V3<f32x8<S>>; 2] {
         match self {
-            Self::Float(node) => node.distances(simd, ruler),
+            Self::Float(node) => node.distances::<S, LOOSE>(simd, ruler),
             Self::Grid(node) => node.distances(simd, ruler),
         }
     }

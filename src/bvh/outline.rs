@@ -66,7 +66,15 @@ impl Bvh {
         Error::damaged_unless(tree.order.len() == 0, "it has triangles that are in no leaf")?;
 
         let (branches, leaves) = (Branches::new(&tree.branches, packing)?, tree.leaves);
-        let mut bvh = Self { branches, leaves, root, primitive_count: count as u32, bounds: Aabb::EMPTY, revision: 0 };
+        let mut bvh = Self {
+            branches,
+            leaves,
+            hints: List::new(),
+            root,
+            primitive_count: count as u32,
+            bounds: Aabb::EMPTY,
+            revision: 0,
+        };
         bvh.refit(primitives, None)?;
         Ok(bvh)
     }

@@ -1,7 +1,8 @@
 //! What the walk asks of a query.
 
-use super::Node;
-use crate::error::{Flow, Stop};
+use super::{Ids, Link, Node};
+use crate::error::Flow;
+use crate::mesh::Reader;
 use crate::simd::*;
 
 /// The breadth for a query that may end early. Going deeper sooner saves boxes, but less time than it loses in stalls.
@@ -16,9 +17,18 @@ pub(crate) trait Query {
     /// wide, and whose triangles are dear.
     const LEAF_BY_LEAF: bool = false;
 
-    /// A query that is not ordered may be a party of up to 64, which walk together, so that each stage is long enough
-    /// to hide its loads and its misprediction. Whatever waits in a queue then carries the number of its member.
+    /// A query that is not ordered may be a party, whose members walk together, so that each stage is long enough to
+    /// hide its loads and its misprediction. The root must be a branch, and each member's ticket for it is its number.
     const IS_PARTY: bool = false;
+
+    /// Whether its test of boxes ever accepts a triangle.
+    const ACCEPTS: bool = false;
+
+    /// How many triangles it tests at a time.
+    #[inline(always)]
+    fn batch_size<S: Simd>() -> usize {
+        WIDTH
+    }
 
     #[inline(always)]
     fn members(&self) -> usize {
@@ -34,6 +44,18 @@ pub(crate) trait Query {
     /// The test of boxes, until triangles are next tested. What it holds by value stays in registers.
     fn box_test(&mut self) -> impl BoxTest;
 
+    /// The most accepted triangles that it has a use for.
+    #[inline(always)]
+    fn room(&self) -> usize {
+        usize::MAX
+    }
+
+    /// Takes triangles that it accepted.
+    #[inline(always)]
+    fn accept(&mut self, _ids: &Ids) -> Flow {
+        Ok(())
+    }
+
     /// Is told how many boxes the walk has tested so far, before each group of triangles, and may give up.
     #[inline(always)]
     fn afford(&self, _boxes: usize) -> Flow {
@@ -44,18 +66,14 @@ pub(crate) trait Query {
     #[inline(always)]
     fn prefetch(&self, _ids: &[u32]) {}
 
-    fn test_triangles<S: Simd>(&mut self, simd: S, reached: Reached) -> Flow;
-}
+    /// The mesh whose triangles it will read, if they are likely to be few of many.
+    #[inline(always)]
+    fn reader(&self) -> Option<Reader<'_>> {
+        None
+    }
 
-/// Triangles that box tests have led to.
-#[derive(Clone, Copy)]
-pub(crate) struct Reached<'a> {
-    /// Every lane names a triangle.
-    pub ids: &'a [u32; WIDTH],
-    /// Those to test.
-    pub lanes: LaneMask,
-    /// In a party, whom to test each for.
-    pub members: &'a [u32; WIDTH],
+    /// Tests the triangles in the given lanes of `ids`. The other lanes name triangles too.
+    fn test_triangles<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow;
 }
 
 pub(crate) trait BoxTest {
@@ -65,11 +83,11 @@ pub(crate) trait BoxTest {
     /// The boxes that matter, and for an ordered query a lower bound, not negative, on the distance to each.
     fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>);
 
-    /// The same for a branch, once so many wait that a tight test serves better than a quick one. A query may deal with
-    /// a child by itself, and leave its lane out.
+    /// For a branch, once so many wait that a tight test serves better than a quick one: the children that need opening,
+    /// and those that it accepts whole.
     #[inline(always)]
-    fn test_among_many<S: Simd>(&mut self, simd: S, branch: &Node) -> Result<LaneMask, Stop> {
-        Ok(self.test_boxes(simd, branch).0)
+    fn test_among_many<S: Simd>(&self, simd: S, branch: &Node) -> (LaneMask, LaneMask) {
+        (self.test_boxes(simd, branch).0, 0)
     }
 
     /// The triangles of a leaf that need testing, and those that it accepts by their boxes. Absent ones are ignored.
@@ -78,21 +96,21 @@ pub(crate) trait BoxTest {
         (self.test_boxes(simd, leaf).0, 0)
     }
 
-    /// The most accepted triangles that it has a use for.
+    /// What waits in a queue for each of a node's links. A party adds whom it is for.
     #[inline(always)]
-    fn room(&self) -> usize {
-        usize::MAX
+    fn tickets<S: Simd>(&self, simd: S, node: &Node) -> u32x8<S> {
+        node.links(simd)
     }
 
-    /// Takes triangles that it accepted: the first `count` of these.
+    /// The number of the branch or the leaf that a ticket is for.
     #[inline(always)]
-    fn accept(&mut self, _ids: &[[u32; WIDTH]], _count: usize) -> Flow {
-        Ok(())
+    fn index(ticket: u32) -> usize {
+        Link(ticket).index()
     }
 
-    /// In a party, is told whom the next node is tested for.
+    /// Is given the ticket of the node that is tested next.
     #[inline(always)]
-    fn turn_to(&mut self, _member: u32) {}
+    fn turn_to(&mut self, _ticket: u32) {}
 
     /// The distance beyond which nothing matters any longer. It may only shrink.
     #[inline(always)]

@@ -1,31 +1,44 @@
-//! Listing a subtree's primitives, for a query that is known to touch them all.
+//! Listing the primitives of subtrees, for a query that is known to touch them all.
 
-use super::{Bvh, Link, MAX_DEPTH, Stored};
+use super::front::{LEAF_ROWS, Leaves};
+use super::{Bvh, Ids, Link, MAX_DEPTH, Query, Stored};
 use crate::error::Flow;
 use crate::simd::*;
 
+const BRANCH_ROWS: usize = LEAF_ROWS + (MAX_DEPTH + 1) * WIDTH;
+
 impl Bvh {
-    /// Gives `take` the finite primitives below the chosen lanes of a branch's links, a leaf at a time.
+    /// Has the query accept the finite primitives below some links. As in the walk, no branch depends on one link.
     #[inline(always)]
-    pub fn for_each_below<S: Simd>(
-        &self,
-        simd: S,
-        links: &[u32; WIDTH],
-        lanes: LaneMask,
-        mut take: impl FnMut(u32x8<S>, LaneMask) -> Flow,
-    ) -> Flow {
-        let mut rows = storage();
-        let (mut branches, mut next) = (Queue::<1, { (MAX_DEPTH + 1) * WIDTH }>::new(&mut rows), (links, lanes));
+    pub(super) fn accept_below<S: Simd>(&self, simd: S, mut roots: Leaves, query: &mut impl Query) -> Flow {
+        let (mut branch_rows, mut leaf_rows, mut id_rows) = (storage(), storage(), storage());
+        let (mut branches, mut leaves) = (Queue::<1, BRANCH_ROWS>::new(&mut branch_rows), Leaves::new(&mut leaf_rows));
+        for links in roots.padded()[0] {
+            sort_by_kind(simd, links, &mut branches, &mut leaves);
+        }
         loop {
-            let (links, lanes) = (u32x8::load_array_ref(simd, next.0), next.1);
-            let [to_branches, to_leaves] = Link::lanes_by_kind(links);
-            branches.push_lanes([links], lanes & to_branches);
-            for lane in each_lane(lanes & to_leaves) {
-                let leaf = self.leaves[Link(next.0[lane]).index()].view();
-                take(leaf.links(simd), leaf.present_lanes(simd))?;
+            while leaves.has_room_for(1)
+                && let Some([branch]) = branches.pop()
+            {
+                sort_by_kind(simd, self.branches.get(branch as usize).words(), &mut branches, &mut leaves);
             }
-            let Some([branch]) = branches.pop() else { return Ok(()) };
-            next = (self.branches.get(branch as usize).words(), first_lanes(WIDTH));
+            let mut ids = Ids::new(&mut id_rows);
+            for &link in leaves.take().column(0) {
+                let leaf = self.leaves[Link(link).index()].view();
+                ids.push_lanes([leaf.links(simd)], leaf.present_lanes(simd));
+            }
+            query.accept(&ids)?;
+            if branches.is_empty() {
+                return Ok(());
+            }
         }
     }
+}
+
+#[inline(always)]
+fn sort_by_kind<S: Simd>(simd: S, links: &[u32; WIDTH], branches: &mut Queue<1, BRANCH_ROWS>, leaves: &mut Leaves) {
+    let links = u32x8::load_array_ref(simd, links);
+    let [to_branches, to_leaves] = Link::lanes_by_kind(links);
+    branches.push_lanes([links], to_branches);
+    leaves.push_lanes([links], to_leaves);
 }

@@ -9,8 +9,9 @@
 //! touches, and with a breadth of 1 this is the classic ordered descent. A query that wants everything takes them up
 //! again a few dozen at a time.
 
-use super::front::{Deferred, Front, LEAF_ROWS, Leaves, row};
-use super::{BoxTest, Branches, Bvh, GridNode, Link, Query, Reached, Stored};
+use super::front::{Deferred, Front, Leaves, defer, row};
+use super::round::Found;
+use super::{BoxTest, Branches, Bvh, Query};
 use crate::List;
 use crate::error::Flow;
 use crate::simd::*;
@@ -25,108 +26,135 @@ pub(crate) struct Visits {
 /// A tree with more leaves does not fit a core's cache along with its mesh, and prefetching begins to pay.
 pub(super) const MAX_CACHED_LEAVES: usize = 4096;
 
-const TRIANGLE_ROWS: usize = (LEAF_ROWS + 1) * WIDTH;
-
-type Triangles<'a, const COLUMNS: usize> = Queue<'a, COLUMNS, TRIANGLE_ROWS>;
-
 /// Shows the query every triangle that its box tests lead to.
 #[inline(always)]
 pub(crate) fn walk<Q: Query>(bvh: &Bvh, query: &mut Q, visits: &mut Visits) -> Flow {
-    if const { Q::IS_PARTY } {
-        walk_rows::<Q, 2, 2>(bvh, query, visits)
-    } else if const { Q::ORDERED } {
-        walk_rows::<Q, 2, 1>(bvh, query, visits)
+    if const { Q::ORDERED } {
+        Walk::<Q, 2> { bvh, query, visits }.in_rounds(None)
     } else {
-        walk_rows::<Q, 1, 1>(bvh, query, visits)
+        Walk::<Q, 1> { bvh, query, visits }.in_rounds(None)
     }
 }
 
-/// Branches wait in rows of `B` columns, and leaves and triangles in rows of `L`.
+/// The same for a query that is so short that setting out counts. Its first round is inlined, and uses `test`.
 #[inline(always)]
-fn walk_rows<Q: Query, const B: usize, const L: usize>(bvh: &Bvh, query: &mut Q, visits: &mut Visits) -> Flow {
-    let (mut deferred_rows, mut triangle_rows, mut spilled) = (storage(), storage(), List::new());
-    let (deferred, triangles) = (Queue::new(&mut deferred_rows), Queue::new(&mut triangle_rows));
-    let mut walk = Walk::<Q, B, L> { bvh, query, deferred, triangles, visits };
-    if Q::IS_PARTY || bvh.root.is_leaf() {
-        (0..walk.query.members() as u32).for_each(|member| walk.deferred.push(row(bvh.root.0, member)));
-    }
-    loop {
-        dispatch!(simd => walk.find_triangles(simd))?;
-        walk.query.afford(walk.visits.boxes)?;
-        if !walk.triangles.is_empty() {
-            dispatch!(simd => walk.visit_triangles(simd))?;
-        }
-        if walk.deferred.is_empty() && spilled.is_empty() {
-            return Ok(());
-        }
-        walk.deferred.balance(&mut spilled, WIDTH)?;
+pub(crate) fn short_walk<S: Simd, Q: Query>(
+    simd: S,
+    bvh: &Bvh,
+    query: &mut Q,
+    test: impl BoxTest,
+    visits: &mut Visits,
+) -> Flow {
+    if const { Q::ORDERED } {
+        Walk::<Q, 2> { bvh, query, visits }.set_out(simd, test)
+    } else {
+        Walk::<Q, 1> { bvh, query, visits }.set_out(simd, test)
     }
 }
 
-/// Boxes and triangles are each tested in a function of their own, which has all the registers to itself.
-struct Walk<'a, Q, const B: usize, const L: usize> {
+/// Branches wait in rows of `B` columns: a ticket, and for an ordered query a distance.
+struct Walk<'a, Q, const B: usize> {
     bvh: &'a Bvh,
     query: &'a mut Q,
-    deferred: Deferred<'a, B>,
-    triangles: Triangles<'a, L>,
     visits: &'a mut Visits,
 }
 
-impl<Q: Query, const B: usize, const L: usize> Walk<'_, Q, B, L> {
-    /// Finds a group of leaves, and tests their boxes.
+impl<Q: Query, const B: usize> Walk<'_, Q, B> {
+    /// Most walks are one round. With no loop around it, the compiler prepares for no other.
     #[inline(always)]
-    fn find_triangles<S: Simd>(&mut self, simd: S) -> Flow {
-        let mut leaf_rows = storage();
-        let mut front = Front::<Q, B, L>::new(Queue::new(&mut leaf_rows), self.query.breadth());
-        let mut test = self.query.box_test();
-        match &self.bvh.branches {
-            Branches::Float(nodes) => front.find_leaves(simd, nodes, &mut self.deferred, &mut test)?,
-            Branches::Grid(nodes) => front.find_leaves(simd, nodes, &mut self.deferred, &mut test)?,
+    fn set_out<S: Simd>(mut self, simd: S, mut test: impl BoxTest) -> Flow {
+        if self.bvh.root.is_leaf() {
+            unlikely();
+            return Self { ..self }.in_rounds(None);
         }
-        self.triangles.clear();
-        self.visits.boxes += WIDTH * (front.opened + front.leaves.len());
-        visit_leaves(simd, &self.bvh.leaves, &front.leaves, &mut test, &mut self.triangles.lend())
+        let (mut leaf_rows, mut level_rows) = (storage(), [storage(), storage()]);
+        let mut front = Front::<Q, B>::new(Queue::new(&mut leaf_rows), self.query.breadth());
+        let unopened = match &self.bvh.branches {
+            Branches::Float(nodes) => front.descend(simd, nodes, 0, &mut level_rows, &test),
+            Branches::Grid(nodes) => front.descend(simd, nodes, 0, &mut level_rows, &test),
+        };
+        self.visits.boxes += WIDTH * front.opened;
+        if !unopened.is_empty() {
+            unlikely();
+            return Self { ..self }.in_rounds(Some((front.leaves, unopened)));
+        }
+        let (mut triangle_rows, mut accepted_rows) = (storage(), storage());
+        let mut found = Found::new(&mut triangle_rows, &mut accepted_rows, self.query.room());
+        if self.bvh.is_large()
+            && let Some(reader) = self.query.reader()
+        {
+            self.bvh.take_hints(reader, front.leaves.column(0));
+        }
+        found.sort_out(simd, &self.bvh.leaves, &front.leaves, &mut test);
+        self.visits.boxes += WIDTH * front.leaves.len();
+        self.finish_round(simd, found)
     }
 
-    #[inline(always)]
-    fn visit_triangles<S: Simd>(&mut self, simd: S) -> Flow {
-        if self.bvh.leaves.len() > MAX_CACHED_LEAVES && self.triangles.len() > WIDTH {
-            self.query.prefetch(self.triangles.column(0));
-        }
-        for (columns, count) in self.triangles.batches() {
-            self.visits.triangles += count;
-            let reached = Reached { ids: columns[0], lanes: first_lanes(count), members: columns[L - 1] };
-            self.query.test_triangles(simd, reached)?;
-        }
-        Ok(())
-    }
-}
-
-#[inline(always)]
-fn visit_leaves<S: Simd, T: BoxTest, const L: usize>(
-    simd: S,
-    nodes: &[GridNode],
-    leaves: &Leaves<L>,
-    test: &mut T,
-    triangles: &mut Triangles<L>,
-) -> Flow {
-    let (links, room, mut accepted_rows) = (leaves.column(0), test.room(), storage());
-    let mut accepted = Triangles::<1>::new(&mut accepted_rows);
-    if nodes.len() > MAX_CACHED_LEAVES && links.len() > 1 {
-        links.iter().for_each(|&link| GridNode::prefetch(nodes, Link(link).index()));
-    }
-    for (&link, &member) in links.iter().zip(leaves.column(L - 1)) {
-        let leaf = &nodes[Link(link).index()].view();
-        test.turn_to(member);
-        let ((doubtful, certain), present) = (test.test_leaf(simd, leaf), leaf.present_lanes(simd));
-        triangles.push_tagged(leaf.links(simd), member, doubtful & present);
-        if T::ACCEPTS {
-            accepted.push_lanes([leaf.links(simd)], certain & present);
-            if accepted.len() >= room {
-                break;
+    /// Starts at the root, or goes on from the leaves that were found and the level that was too wide to open.
+    #[inline(never)]
+    fn in_rounds(mut self, begun: Option<(Leaves, Sparse<B>)>) -> Flow {
+        let (mut deferred_rows, mut leaf_rows, mut spilled) = (storage(), storage(), List::new());
+        let (mut deferred, mut leaves) = (Queue::new(&mut deferred_rows), Queue::new(&mut leaf_rows));
+        match begun {
+            Some((found, unopened)) => {
+                leaves = found;
+                defer(unopened, &mut deferred, Q::ORDERED);
             }
+            None => (0..self.query.members() as u32).for_each(|member| deferred.push(row(self.bvh.root.0 | member, 0))),
         }
+        dispatch!(simd => loop {
+            outlined!(simd, self.round(simd, &mut deferred, &mut leaves))?;
+            if deferred.is_empty() && spilled.is_empty() {
+                return Ok(());
+            }
+            deferred.balance(&mut spilled, WIDTH)?;
+        })
     }
-    let count = accepted.len();
-    if T::ACCEPTS { test.accept(accepted.padded()[0], count) } else { Ok(()) }
+
+    /// Finds a group of leaves, and deals with their triangles.
+    #[inline(always)]
+    fn round<S: Simd>(&mut self, simd: S, deferred: &mut Deferred<B>, leaves: &mut Leaves) -> Flow {
+        let mut front = Front::<Q, B>::new(leaves.take(), self.query.breadth());
+        let mut whole_rows = storage();
+        let mut whole = Queue::new(&mut whole_rows);
+        let (mut triangle_rows, mut accepted_rows) = (storage(), storage());
+        let mut found = Found::new(&mut triangle_rows, &mut accepted_rows, self.query.room());
+        {
+            let mut test = self.query.box_test();
+            match &self.bvh.branches {
+                Branches::Float(nodes) => front.find_leaves(simd, nodes, deferred, &mut whole, &mut test),
+                Branches::Grid(nodes) => front.find_leaves(simd, nodes, deferred, &mut whole, &mut test),
+            }
+            found.sort_out(simd, &self.bvh.leaves, &front.leaves, &mut test);
+        }
+        self.visits.boxes += WIDTH * (front.opened + front.leaves.len());
+        if Q::ACCEPTS && !whole.is_empty() {
+            let (bvh, query) = (self.bvh, &mut *self.query);
+            outlined!(simd, move bvh.accept_below(simd, whole, query))?;
+        }
+        self.finish_round(simd, found)
+    }
+
+    #[inline(always)]
+    fn finish_round<S: Simd>(&mut self, simd: S, Found { mut doubtful, accepted, .. }: Found) -> Flow {
+        if Q::ACCEPTS {
+            self.query.accept(&accepted)?;
+        }
+        self.query.afford(self.visits.boxes)?;
+        if doubtful.is_empty() {
+            return Ok(());
+        }
+        if self.bvh.leaves.len() > MAX_CACHED_LEAVES && doubtful.len() > WIDTH {
+            self.query.prefetch(doubtful.column(0));
+        }
+        let (query, tested) = (&mut *self.query, &mut self.visits.triangles);
+        // The triangles' test has a function of its own, and so all the registers.
+        outlined!(simd, move {
+            for ([ids], count) in doubtful.batches_of(Q::batch_size::<S>()) {
+                *tested += count;
+                query.test_triangles(simd, ids, first_lanes(count))?;
+            }
+            Ok(())
+        })
+    }
 }

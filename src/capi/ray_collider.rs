@@ -161,9 +161,7 @@ pub unsafe extern "C" fn opc_ray_collide(
                     // SAFETY: the caller vouches for the collider's pointers.
                     let placed = unsafe { Placed::for_collider(&before.base, model, before.base.mesh, world) }?;
                     let (settings, ray) = (before.settings(), required(ray, "the ray")?.load());
-                    caller.store(
-                        settings.collide_inline(&ray, &placed.body(), cache, &mut move |hit| caller.deliver(hit))?,
-                    );
+                    caller.store(settings.collide_inline(&ray, &placed.body(), cache, move |hit| caller.deliver(hit))?);
                     Ok(())
                 },
             );

@@ -5,6 +5,7 @@ mod cache;
 mod pair;
 mod pair_search;
 mod ray;
+mod ray_hits;
 mod ray_party;
 mod ray_search;
 mod report;

@@ -1,14 +1,10 @@
 //! Rays and segments against a mesh.
 
-use glam::Vec3;
-
-use super::ray_search::{HitRules, OnHit, Search, Tally, retest};
+use super::ray_hits::HitRules;
+use super::ray_search::{Search, Wanted, retest};
 use super::report::{Quota, Report};
-use super::slabs::Slabs;
 use crate::bvh::Visits;
-use crate::error::Stop;
-use crate::geometry::Crossing;
-use crate::simd::Simd;
+use crate::error::{Flow, Stop};
 use crate::{Body, List, Ray, Result};
 
 /// Where a ray meets a triangle. The point is `(1 - u - v) a + u b + v c` of its corners.
@@ -28,16 +24,6 @@ pub struct RayHit {
 impl RayHit {
     /// Stands for no hit, in the results of a batch. Its triangle is `u32::MAX`, and its distance infinite.
     pub const MISS: Self = Self { triangle: u32::MAX, distance: f32::INFINITY, u: 0.0, v: 0.0 };
-
-    #[inline(always)]
-    pub(super) fn new<S: Simd>(crossing: &Crossing<S>, lane: usize, triangle: u32) -> Self {
-        Self {
-            triangle,
-            distance: crossing.distance[lane] as f32,
-            u: crossing.u[lane] as f32,
-            v: crossing.v[lane] as f32,
-        }
-    }
 }
 
 /// Which hits a ray reports.
@@ -46,7 +32,7 @@ pub enum RayMode {
     /// All of them, unsorted. A hit on an edge or a corner is reported for each triangle there.
     #[default]
     All,
-    /// The nearest.
+    /// The nearest. Of several triangles at that distance, the lowest.
     Closest,
     /// Whichever is found first.
     First,
@@ -102,7 +88,7 @@ impl RayCollider {
     pub(super) fn cast_into(&self, ray: &Ray, body: &Body, place: &mut RayHit) -> Result<Report> {
         let mode = if self.mode == RayMode::All { RayMode::Closest } else { self.mode };
         *place = RayHit::MISS;
-        Self { mode, max_results: 1, ..*self }.collide_inline(ray, body, None, &mut |hit| {
+        Self { mode, max_results: 1, ..*self }.collide_inline(ray, body, None, |hit| {
             *place = hit;
             Ok(())
         })
@@ -125,7 +111,7 @@ impl RayCollider {
         cache: Option<&mut u32>,
         on_hit: &mut dyn FnMut(RayHit) -> Result<()>,
     ) -> Result<Report> {
-        self.collide_inline(ray, body, cache, &mut |hit| Ok(on_hit(hit)?))
+        self.collide_inline(ray, body, cache, |hit| Ok(on_hit(hit)?))
     }
 
     /// For the C interface. Inlined, the arguments and the report stay in registers, which halves the cost of a call.
@@ -135,7 +121,7 @@ impl RayCollider {
         ray: &Ray,
         body: &Body,
         cache: Option<&mut u32>,
-        on_hit: OnHit,
+        mut on_hit: impl FnMut(RayHit) -> Flow,
     ) -> Result<Report> {
         ray.check()?;
         body.check_pose()?;
@@ -155,17 +141,32 @@ impl RayCollider {
             }
         }
 
-        let slabs = Slabs::new(ray.origin.into(), ray.direction.into(), body.scale, Vec3::ZERO);
-        let (tally, ray) =
-            (Tally { quota, found: 0, last: 0, on_hit }, [ray.origin.as_dvec3(), ray.direction.as_dvec3()]);
-        let mut search = Search { ray, slabs, mode: self.mode, triangles, rules, closest: RayHit::MISS, tally };
-        Stop::settle(search.run(body.bvh, &mut visits))?;
-        if let Some(cache) = cache
-            && self.mode == RayMode::First
-            && search.tally.found > 0
-        {
-            *cache = search.tally.last;
+        if self.mode == RayMode::All {
+            let mut found = 0;
+            let counted = &mut found;
+            let mut deliver = move |hit: RayHit| {
+                *counted += 1;
+                if quota.keeps(*counted) {
+                    on_hit(hit)?;
+                }
+                quota.allows_more(*counted)
+            };
+            Stop::settle(Search::new(&ray, triangles, rules, Wanted::All(&mut deliver)).run(body.bvh, &mut visits))?;
+            return Ok(quota.report(found, visits));
         }
-        Ok(quota.report(search.tally.found, visits))
+        let wanted = if self.mode == RayMode::First { Wanted::First } else { Wanted::Closest };
+        let mut search = Search::new(&ray, triangles, rules, wanted);
+        Stop::settle(search.run(body.bvh, &mut visits))?;
+        let hit = RayHit::from(search.hit);
+        if hit.triangle == RayHit::MISS.triangle {
+            return Ok(quota.report(0, visits));
+        }
+        if quota.keeps(1) {
+            Stop::settle(on_hit(hit))?;
+        }
+        if let Some(cache) = cache.filter(|_| self.mode == RayMode::First) {
+            *cache = hit.triangle;
+        }
+        Ok(quota.report(1, visits))
     }
 }

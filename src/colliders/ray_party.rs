@@ -2,40 +2,50 @@
 
 use glam::{Vec3, Vec3A, Vec4};
 
-use super::ray_search::HitRules;
+use super::ray_hits::{ExactHit, HitRules};
 use super::slabs::Slabs;
-use crate::bvh::{BoxTest, Bvh, Node, Query, Reached, Visits, walk};
+use crate::bvh::{BoxTest, Bvh, Node, Query, Visits, walk};
 use crate::error::{Flow, Stop};
-use crate::geometry::{cross_triangle, widen_point};
+use crate::geometry::{Wedge, cross_triangle, plainly_passes, widen_point};
 use crate::model::Triangles;
 use crate::simd::*;
-use crate::{Ray, RayHit};
+use crate::{MAX_TRIANGLES, Ray, RayHit};
 
 /// The most rays in a party.
-pub(super) const PARTY_SIZE: usize = 32;
+pub(super) const PARTY_SIZE: usize = 1 << MEMBER_BITS;
+
+/// A ticket is the number of a node or a triangle, above this many bits that say whom it is for.
+const MEMBER_BITS: u32 = 5;
+const _: () = assert!(MAX_TRIANGLES <= 1 << (u32::BITS - MEMBER_BITS));
 
 /// A party does not visit nearer boxes first. Where rays meet so many that each needs more nodes than this, it pays to
 /// cast them alone.
 const MAX_NODES_PER_RAY: usize = 48;
 
+/// The most triangles that wait for the test in doubles.
+const MAX_LIKELY: usize = 16 * WIDTH;
+
 /// Rays in the frame of a mesh that is not scaled. It serves for one party after another.
+///
+/// Its walk may differ from level to level, since of equally near triangles the lowest wins in any order.
 pub(super) struct Party<'a> {
     members: [Member; PARTY_SIZE],
     size: usize,
     triangles: Triangles<'a>,
     rules: HitRules,
     max_boxes: usize,
+    /// The triangles that the sieve let through.
+    likely: Queue<'a, 1, MAX_LIKELY>,
 }
 
 #[derive(Clone, Copy)]
-#[repr(C, align(64))]
+#[repr(C, align(256))]
 struct Member {
     slabs: Slabs,
     origin: Vec3A,
     direction: Vec3A,
-    hit: RayHit,
-    /// The distance to the hit, or beyond which there is none, and the same for the slabs.
-    limit: f64,
+    hit: ExactHit,
+    /// How far a nearer one could be, in the units of the slabs.
     bound: f32,
 }
 
@@ -44,15 +54,15 @@ impl Member {
     fn new(ray: &Ray, rules: &HitRules) -> Self {
         let (origin, direction) = (ray.origin.into(), ray.direction.into());
         let slabs = Slabs::new(origin, direction, None, Vec3::ZERO);
-        Self { slabs, origin, direction, hit: RayHit::MISS, limit: rules.limit, bound: slabs.bound(rules.limit as f32) }
+        Self { slabs, origin, direction, hit: ExactHit::MISS, bound: slabs.bound(rules.reach(&ExactHit::MISS)) }
     }
 }
 
 impl<'a> Party<'a> {
     #[inline(always)]
-    pub fn new(triangles: Triangles<'a>, rules: HitRules) -> Self {
+    pub fn new(triangles: Triangles<'a>, rules: HitRules, rows: &'a mut Storage<1, MAX_LIKELY>) -> Self {
         let members = [Member::new(&Ray::new(Vec3::ZERO, Vec3::X), &rules); PARTY_SIZE];
-        Self { members, size: 0, triangles, rules, max_boxes: 0 }
+        Self { members, size: 0, triangles, rules, max_boxes: 0, likely: Queue::new(rows) }
     }
 
     /// Finds the nearest hit of each ray. Returns false if it gave up, and they must be cast alone.
@@ -68,10 +78,45 @@ impl<'a> Party<'a> {
             *member = Member::new(&ray, &self.rules);
         }
         (self.size, self.max_boxes) = (hits.len(), visits.boxes + MAX_NODES_PER_RAY * WIDTH * hits.len());
-        let flow = walk(bvh, self, visits);
-        hits.iter_mut().zip(&self.members).for_each(|(hit, member)| *hit = member.hit);
+        let flow = walk(bvh, self, visits).and_then(|()| dispatch!(simd => self.test_likely(simd)));
+        hits.iter_mut().zip(&self.members).for_each(|(hit, member)| *hit = member.hit.into());
         if flow == Err(Stop::Satisfied) { Ok(false) } else { flow.map(|()| true) }
     }
+
+    #[inline(always)]
+    fn test_likely<S: Simd>(&mut self, simd: S) -> Flow {
+        for ([tickets], count) in self.likely.take().batches_of(<Doubles<S>>::LEN) {
+            let ids = &triangles_of(simd, tickets);
+            let (triangle, lanes) = self.triangles.part(simd, ids, first_lanes(count))?;
+            let [origins, directions] = rays_of(simd, &self.members, tickets);
+            let (origins, directions) = (transpose_by_fours(&origins), transpose_by_fours(&directions));
+            let crossing = cross_triangle::<S>(widen_point(&origins, 0), widen_point(&directions, 0), &triangle);
+            let hits = bits(self.rules.hits(&crossing)) & lanes;
+            for lane in (0..<Doubles<S>>::LEN).filter(|lane| hits >> lane & 1 != 0) {
+                let member = &mut self.members[tickets[lane] as usize % PARTY_SIZE];
+                member.hit.keep_nearer(ExactHit::new(&crossing, lane, ids[lane]));
+                member.bound = member.slabs.bound(self.rules.reach(&member.hit));
+            }
+        }
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn triangles_of<S: Simd>(simd: S, tickets: &[u32; WIDTH]) -> [u32; WIDTH] {
+    (u32x8::load_array_ref(simd, tickets) >> MEMBER_BITS).into()
+}
+
+/// The origins and the directions of those whom the tickets are for.
+#[inline(always)]
+fn rays_of<S: Simd>(simd: S, members: &[Member; PARTY_SIZE], tickets: &[u32; WIDTH]) -> [[f32x4<S>; WIDTH]; 2] {
+    let [mut origins, mut directions] = [[f32x4::splat(simd, 0.0); WIDTH]; 2];
+    for (lane, &ticket) in tickets.iter().enumerate() {
+        let member = &members[ticket as usize % PARTY_SIZE];
+        origins[lane] = Vec4::from((member.origin, 0.0)).to_array().simd_into(simd);
+        directions[lane] = Vec4::from((member.direction, 0.0)).to_array().simd_into(simd);
+    }
+    [origins, directions]
 }
 
 impl Query for Party<'_> {
@@ -84,7 +129,7 @@ impl Query for Party<'_> {
 
     #[inline(always)]
     fn box_test(&mut self) -> impl BoxTest {
-        Turn { members: &self.members, member: &self.members[0] }
+        Turn { members: &self.members, member: 0 }
     }
 
     #[inline(always)]
@@ -93,57 +138,47 @@ impl Query for Party<'_> {
     }
 
     #[inline(always)]
-    fn prefetch(&self, ids: &[u32]) {
-        self.triangles.prefetch(ids);
+    fn prefetch(&self, tickets: &[u32]) {
+        self.triangles.reader.prefetch_each(tickets.iter().map(|ticket| ticket >> MEMBER_BITS));
     }
 
     #[inline(always)]
-    fn test_triangles<S: Simd>(&mut self, simd: S, Reached { ids, lanes, members }: Reached) -> Flow {
-        let batch = self.triangles.batch(simd, ids, lanes)?;
-        let [mut origins, mut directions] = [[f32x4::splat(simd, 0.0); WIDTH]; 2];
-        for (lane, &member) in members.iter().enumerate() {
-            let member = &self.members[member as usize % PARTY_SIZE];
-            origins[lane] = Vec4::from((member.origin, 0.0)).to_array().simd_into(simd);
-            directions[lane] = Vec4::from((member.direction, 0.0)).to_array().simd_into(simd);
-        }
-        let (origins, directions) = (transpose(simd, &origins), transpose(simd, &directions));
-
-        let (mut hits, mut places) = (0, [[0.0; WIDTH]; 3]);
-        for first in (0..WIDTH).step_by(<Doubles<S>>::LEN) {
-            let (origins, directions) = (widen_point(&origins, first), widen_point(&directions, first));
-            let crossing = cross_triangle::<S>(origins, directions, &batch.corners.part(first));
-            hits |= (self.rules.hits(&crossing) & first_lanes(<Doubles<S>>::LEN)) << first;
-            for (place, values) in places.iter_mut().zip([crossing.distance, crossing.u, crossing.v]) {
-                values.store_slice(&mut place[first..][..<Doubles<S>>::LEN]);
-            }
-        }
-        for lane in each_lane(hits & batch.lanes) {
-            let (member, [distances, u, v]) = (&mut self.members[members[lane] as usize % PARTY_SIZE], &places);
-            let hit =
-                RayHit { triangle: ids[lane], distance: distances[lane] as f32, u: u[lane] as f32, v: v[lane] as f32 };
-            let is_nearer = distances[lane] < member.limit;
-            *std::hint::select_unpredictable(is_nearer, &mut member.hit, &mut { hit }) = hit;
-            member.limit = if is_nearer { distances[lane] } else { member.limit };
-            member.bound = member.slabs.bound(member.limit as f32);
-        }
-        Ok(())
+    fn test_triangles<S: Simd>(&mut self, simd: S, tickets: &[u32; WIDTH], lanes: LaneMask) -> Flow {
+        // Only a third of the triangles that a ray comes near are hit, so a sieve pays where batches are full.
+        let batch = self.triangles.batch(simd, &triangles_of(simd, tickets), lanes)?;
+        let [origins, directions] = rays_of(simd, &self.members, tickets);
+        let wedge = Wedge::new(&batch.corners, transpose(simd, &origins));
+        let likely = batch.lanes & !plainly_passes(transpose(simd, &directions), &wedge);
+        self.likely.push_lanes([u32x8::load_array_ref(simd, tickets)], likely);
+        if self.likely.has_room_for(2) { Ok(()) } else { outlined!(simd, self.test_likely(simd)) }
     }
 }
 
 /// The test of boxes, for one member at a time.
 struct Turn<'a> {
     members: &'a [Member; PARTY_SIZE],
-    member: &'a Member,
+    member: u32,
 }
 
 impl BoxTest for Turn<'_> {
     #[inline(always)]
-    fn turn_to(&mut self, member: u32) {
-        self.member = &self.members[member as usize % PARTY_SIZE];
+    fn tickets<S: Simd>(&self, simd: S, node: &Node) -> u32x8<S> {
+        node.links(simd) << MEMBER_BITS | self.member
+    }
+
+    #[inline(always)]
+    fn index(ticket: u32) -> usize {
+        (ticket >> MEMBER_BITS) as usize
+    }
+
+    #[inline(always)]
+    fn turn_to(&mut self, ticket: u32) {
+        self.member = ticket % PARTY_SIZE as u32;
     }
 
     #[inline(always)]
     fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>) {
-        self.member.slabs.test_thin(simd, node, self.member.bound)
+        let Member { slabs, bound, .. } = &self.members[self.member as usize];
+        (slabs.test_loosely(simd, node, *bound), f32x8::splat(simd, 0.0))
     }
 }

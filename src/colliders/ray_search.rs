@@ -1,64 +1,16 @@
 //! Searching a mesh for the hits of one ray.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3, Vec3A};
 
-use super::report::Quota;
+use super::ray_hits::{ExactHit, HitRules};
 use super::slabs::Slabs;
-use crate::bvh::{BoxTest, Bvh, EARLY_BREADTH, Node, Query, Reached, Visits, walk};
+use crate::bvh::{BoxTest, Bvh, EARLY_BREADTH, Node, Query, Visits, short_walk, walk};
 use crate::error::{Flow, Stop};
-use crate::geometry::{Crossing, Triangle, cross_triangle, each_part};
+use crate::geometry::{Triangle, cross_triangle};
+use crate::mesh::Reader;
 use crate::model::Triangles;
 use crate::simd::*;
-use crate::{Body, Error, Ray, RayCollider, RayHit, RayMode, Result};
-
-pub(super) type OnHit<'a> = &'a mut dyn FnMut(RayHit) -> Flow;
-
-/// Counts hits, and passes on as many as the quota allows.
-pub(super) struct Tally<'a> {
-    pub quota: Quota,
-    pub found: usize,
-    pub last: u32,
-    pub on_hit: OnHit<'a>,
-}
-
-impl Tally<'_> {
-    #[inline(always)]
-    fn add(&mut self, hit: RayHit) -> Flow {
-        (self.found, self.last) = (self.found + 1, hit.triangle);
-        if self.quota.keeps(self.found) {
-            (self.on_hit)(hit)?;
-        }
-        self.quota.allows_more(self.found)
-    }
-}
-
-/// Which crossings count as hits.
-#[derive(Clone, Copy)]
-pub(super) struct HitRules {
-    /// Distances from here on do not.
-    pub limit: f64,
-    /// The lanes that count of triangles that look counter-clockwise, and of those that look clockwise.
-    sides: [LaneMask; 2],
-}
-
-impl HitRules {
-    #[inline(always)]
-    pub fn new(collider: &RayCollider, body: &Body) -> Result<Self> {
-        Error::unless(!collider.max_distance.is_nan(), "the ray's maximum distance", "is NaN")?;
-        // Half a float step below the maximum, so that a distance is still below it once rounded to a float.
-        const HALF_FLOAT_STEP: u64 = 1 << (f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS - 1);
-        let max = f64::from(collider.max_distance.clamp(f32::MIN_POSITIVE, f32::MAX));
-        let limit = if collider.max_distance > 0.0 { f64::from_bits(max.to_bits() - HALF_FLOAT_STEP) } else { 0.0 };
-        let counts = |outer: bool| if outer || !collider.culling { LaneMask::MAX } else { 0 };
-        Ok(Self { limit, sides: [counts(!body.is_mirrored()), counts(body.is_mirrored())] })
-    }
-
-    #[inline(always)]
-    pub fn hits<S: Simd>(&self, crossing: &Crossing<S>) -> LaneMask {
-        let facing = (bits(crossing.front) & self.sides[0]) | (!bits(crossing.front) & self.sides[1]);
-        bits(crossing.hit & crossing.distance.simd_lt(self.limit)) & facing
-    }
-}
+use crate::{Ray, RayHit};
 
 /// Tests one triangle, which must exist. That is too little work to repay a dispatch.
 #[inline(always)]
@@ -67,93 +19,122 @@ pub(super) fn retest(ray: &Ray, triangles: &Triangles, rules: &HitRules, id: u32
     let [a, b, c] = triangles.corners(id)?;
     let triangle = Triangle { a: splat(a), b: splat(b), c: splat(c) };
     let crossing = cross_triangle::<Baseline>(splat(ray.origin.as_dvec3()), splat(ray.direction.as_dvec3()), &triangle);
-    Ok((rules.hits(&crossing) & triangles.admitted(&[id; WIDTH], 1) != 0).then(|| RayHit::new(&crossing, 0, id)))
+    Ok((bits(rules.hits(&crossing)) & triangles.admitted(&[id; WIDTH], 1) != 0)
+        .then(|| ExactHit::new(&crossing, 0, id).into()))
+}
+
+/// The hits that a search is for.
+pub(super) enum Wanted<'a> {
+    All(&'a mut dyn FnMut(RayHit) -> Flow),
+    Closest,
+    First,
 }
 
 /// A checked ray in the frame of its mesh, and what it has hit so far.
 pub(super) struct Search<'a> {
-    /// The origin and the direction.
-    pub ray: [DVec3; 2],
-    pub slabs: Slabs,
-    pub mode: RayMode,
-    pub triangles: Triangles<'a>,
-    pub rules: HitRules,
-    pub closest: RayHit,
-    pub tally: Tally<'a>,
+    origin: Vec3A,
+    direction: Vec3A,
+    /// Those two in doubles.
+    precise: [DVec3; 2],
+    triangles: Triangles<'a>,
+    rules: HitRules,
+    wanted: Wanted<'a>,
+    /// The closest hit, or the first.
+    pub hit: ExactHit,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    #[inline(always)]
+    pub fn new(ray: &Ray, triangles: Triangles<'a>, rules: HitRules, wanted: Wanted<'a>) -> Self {
+        Self {
+            origin: ray.origin.into(),
+            direction: ray.direction.into(),
+            precise: [ray.origin.as_dvec3(), ray.direction.as_dvec3()],
+            triangles,
+            rules,
+            wanted,
+            hit: ExactHit::MISS,
+        }
+    }
+
     #[inline(always)]
     pub fn run(&mut self, bvh: &Bvh, visits: &mut Visits) -> Flow {
-        match self.triangles.is_plain() {
-            true => walk(bvh, &mut Plain::<true>(self), visits)?,
-            false => walk(bvh, &mut Plain::<false>(self), visits)?,
+        match self.triangles.scale {
+            None => dispatch!(simd => short_walk(simd, bvh, self, self.segment(None), visits)),
+            Some(_) => walk(bvh, self, visits),
         }
-        if self.closest.triangle == RayHit::MISS.triangle { Ok(()) } else { self.tally.add(self.closest) }
     }
 
     #[inline(always)]
-    fn visit<S: Simd>(&mut self, simd: S, triangles: Triangles, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
-        let lanes = triangles.admitted(ids, lanes);
-        let mut parts = triangles.parts(simd, ids, lanes);
-        // A triangle that is not finite fails the test by itself.
-        for first in each_part::<S>(lanes) {
-            let triangle = parts.get(first)?;
-            let crossing = cross_triangle::<S>(V3::splat(simd, self.ray[0]), V3::splat(simd, self.ray[1]), &triangle);
-            let hits = self.rules.hits(&crossing) & lanes >> first;
-            let hit_in = |lane: usize| RayHit::new(&crossing, lane, ids[(first + lane) % WIDTH]);
-            if self.mode != RayMode::Closest {
-                each_lane(hits).try_for_each(|lane| self.tally.add(hit_in(lane)))?;
-            } else if hits != 0 {
-                let others = <Doubles<S>>::splat(simd, f64::INFINITY);
-                let distances = S::mask64s::from_bitmask(simd, hits.into()).select(crossing.distance, others);
-                self.rules.limit = distances.reduce_min();
-                let nearest = bits(distances.simd_eq(self.rules.limit)).trailing_zeros();
-                self.closest = hit_in(nearest as usize % <Doubles<S>>::LEN);
-            }
-        }
-        Ok(())
+    fn segment(&self, scale: Option<&Vec3>) -> Segment {
+        let slabs = Slabs::new(self.origin, self.direction, scale, Vec3::ZERO);
+        Segment { bound: slabs.bound(self.rules.reach(&self.hit)), slabs }
     }
 }
 
-/// A search, and whether its triangles are plain. Most are, and the walk is quicker for knowing.
-struct Plain<'a, 'b, const PLAIN: bool>(&'a mut Search<'b>);
-
-impl<const PLAIN: bool> Query for Plain<'_, '_, PLAIN> {
+impl Query for Search<'_> {
     const ORDERED: bool = true;
 
     #[inline(always)]
+    fn batch_size<S: Simd>() -> usize {
+        <Doubles<S>>::LEN
+    }
+
+    #[inline(always)]
     fn breadth(&self) -> usize {
-        if self.0.mode == RayMode::All { usize::MAX } else { EARLY_BREADTH }
+        if matches!(self.wanted, Wanted::All(_)) { usize::MAX } else { EARLY_BREADTH }
     }
 
     #[inline(always)]
     fn box_test(&mut self) -> impl BoxTest {
-        let slabs = self.0.slabs;
-        Segment::<PLAIN> { bound: slabs.bound(self.0.rules.limit as f32), slabs }
+        self.segment(self.triangles.scale)
+    }
+
+    #[inline(always)]
+    fn reader(&self) -> Option<Reader<'_>> {
+        Some(self.triangles.reader)
     }
 
     #[inline(always)]
     fn prefetch(&self, ids: &[u32]) {
-        self.0.triangles.prefetch(ids);
+        self.triangles.prefetch(ids);
     }
 
     #[inline(always)]
-    fn test_triangles<S: Simd>(&mut self, simd: S, Reached { ids, lanes, .. }: Reached) -> Flow {
-        self.0.visit(simd, if PLAIN { self.0.triangles.as_plain() } else { self.0.triangles }, ids, lanes)
+    fn test_triangles<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
+        // A triangle that is not finite fails the test by itself.
+        let (triangle, lanes) = self.triangles.part(simd, ids, lanes)?;
+        let crossing =
+            cross_triangle::<S>(V3::splat(simd, self.precise[0]), V3::splat(simd, self.precise[1]), &triangle);
+        let hits = bits(self.rules.hits(&crossing)) & lanes;
+        if hits == 0 {
+            return Ok(());
+        }
+        let hit_in = |lane: usize| ExactHit::new(&crossing, lane, ids[lane % WIDTH]);
+        match &mut self.wanted {
+            Wanted::All(on_hit) => each_lane(hits).try_for_each(|lane| on_hit(hit_in(lane).into())),
+            Wanted::First => {
+                self.hit = hit_in(hits.trailing_zeros() as usize);
+                Err(Stop::Satisfied)
+            }
+            Wanted::Closest => {
+                each_lane(hits).for_each(|lane| self.hit.keep_nearer(hit_in(lane)));
+                Ok(())
+            }
+        }
     }
 }
 
 /// As much of the ray as could still hold a hit.
-struct Segment<const PLAIN: bool> {
+struct Segment {
     slabs: Slabs,
     bound: f32,
 }
 
-impl<const PLAIN: bool> BoxTest for Segment<PLAIN> {
+impl BoxTest for Segment {
     #[inline(always)]
     fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>) {
-        if PLAIN { self.slabs.test_thin(simd, node, self.bound) } else { self.slabs.test(simd, node, self.bound) }
+        self.slabs.test(simd, node, self.bound)
     }
 
     #[inline(always)]

@@ -15,6 +15,9 @@ const MAX_INVERSE_SLOPE: f32 = (1_u64 << 62) as f32;
 /// A direction whose largest coordinate is outside this range is first scaled into it, unless it is zero.
 const USUAL_LENGTHS: Range<f32> = 1.0 / 1024.0..65536.0;
 
+/// How many float steps before its entry a ray may seem to leave a box that it meets: at least [`FLOAT_SLACK`].
+const SLACK_STEPS: i32 = 17;
+
 /// A ray, prepared for the slab test.
 #[derive(Clone, Copy)]
 pub(crate) struct Slabs {
@@ -51,30 +54,34 @@ impl Slabs {
     /// A distance along the ray as it was given, in the units of [`Self::test`] and rounded up.
     #[inline(always)]
     pub fn bound(&self, distance: f32) -> f32 {
-        distance * self.stretch
+        distance * self.stretch + f32::MIN_POSITIVE
     }
 
     /// The boxes that the ray meets within `bound`, and where it enters each.
     #[inline(always)]
     pub fn test<S: Simd>(&self, simd: S, node: &Node, bound: f32) -> (LaneMask, f32x8<S>) {
-        self.test_with(simd, node, bound, self.lead)
-    }
-
-    /// The same for a ray that is neither scaled nor thick, which is quicker for knowing.
-    #[inline(always)]
-    pub fn test_thin<S: Simd>(&self, simd: S, node: &Node, bound: f32) -> (LaneMask, f32x8<S>) {
-        debug_assert!(self.lead.is_none());
-        self.test_with(simd, node, bound, None)
-    }
-
-    #[inline(always)]
-    fn test_with<S: Simd>(&self, simd: S, node: &Node, bound: f32, lead: Option<Vec3A>) -> (LaneMask, f32x8<S>) {
-        let [lower, upper] = node.distances(simd, &self.ruler);
-        let (mut entry, mut exit) = (lower.min(upper), lower.max(upper));
-        if let Some(lead) = lead {
+        let [mut entry, mut exit] = node.distances::<S, false>(simd, &self.ruler);
+        if let Some(lead) = self.lead {
             (entry, exit) = (entry - V3::splat(simd, lead), exit + V3::splat(simd, lead));
         }
-        let (entry, exit) = (entry.x.max(entry.y).max(entry.z.max(0.0)), exit.x.min(exit.y).min(exit.z.min(bound)));
-        (bits(entry.simd_le(exit * (1.0 + FLOAT_SLACK))), entry)
+        overlap(entry, exit, bound)
     }
+
+    /// The same for a ray that is neither scaled nor thick. Levels may disagree on a box that it just misses.
+    #[inline(always)]
+    pub fn test_loosely<S: Simd>(&self, simd: S, node: &Node, bound: f32) -> LaneMask {
+        debug_assert!(self.lead.is_none());
+        let [entry, exit] = node.distances::<S, true>(simd, &self.ruler);
+        overlap(entry, exit, bound).0
+    }
+}
+
+/// The lanes in which a ray is within all three slabs somewhere before `bound`, and where it first is.
+#[inline(always)]
+fn overlap<S: Simd>(entry: V3<f32x8<S>>, exit: V3<f32x8<S>>, bound: f32) -> (LaneMask, f32x8<S>) {
+    let simd = entry.x.simd;
+    // Above zero, so that the sign of a zero decides nothing.
+    let entry = most(most(entry.x, entry.y), most(entry.z, f32x8::splat(simd, f32::MIN_POSITIVE)));
+    let exit = least(least(exit.x, exit.y), least(exit.z, f32x8::splat(simd, bound)));
+    (bits(exit.bitcast::<i32x8<S>>().simd_gt(entry.bitcast::<i32x8<S>>() - SLACK_STEPS)), entry)
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::report::{Quota, Report};
 use super::slabs::Slabs;
-use crate::bvh::{BoxTest, Node, Query, Reached, Visits, walk};
+use crate::bvh::{BoxTest, Node, Query, Visits, walk};
 use crate::classic::SourceTree;
 use crate::error::{Flow, Stop};
 use crate::geometry::{AabbProbe, Probe, box_near_segment, ray_meets_box};
@@ -149,7 +149,7 @@ impl Query for Search<'_> {
     }
 
     #[inline(always)]
-    fn test_triangles<S: Simd>(&mut self, _: S, Reached { ids, lanes, .. }: Reached) -> Flow {
+    fn test_triangles<S: Simd>(&mut self, _: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
         each_lane(lanes).try_for_each(|lane| self.visit(ids[lane]))
     }
 }

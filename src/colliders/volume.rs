@@ -222,7 +222,9 @@ impl VolumeCollider {
         }
         body.check_pose()?;
         cache.forget_volume();
-        self.search(&PlanesProbe::new(planes, body.pose, !self.primitive_tests), cache.touched_mut(), body)
+        PlanesProbe::with(planes, body.pose, !self.primitive_tests, |probe| {
+            self.search(probe, cache.touched_mut(), body)
+        })
     }
 
     #[inline(always)]

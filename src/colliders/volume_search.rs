@@ -4,9 +4,10 @@ use glam::Vec3;
 
 use super::report::Quota;
 use crate::List;
-use crate::bvh::{BoxTest, Bvh, EARLY_BREADTH, Node, Query, Reached, Visits, walk};
+use crate::bvh::{BoxTest, Bvh, EARLY_BREADTH, Ids, Node, Query, Visits, short_walk, walk};
 use crate::error::{Flow, Stop};
 use crate::geometry::{Batch, Doubt, Probe, each_part};
+use crate::mesh::Reader;
 use crate::model::Triangles;
 use crate::simd::*;
 
@@ -25,7 +26,12 @@ pub(super) struct Search<'a, P> {
 impl<P: Probe> Search<'_, P> {
     #[inline(always)]
     pub fn run(&mut self, visits: &mut Visits) -> Flow {
-        walk(self.bvh, self, visits)
+        match self.triangles.scale {
+            None => {
+                dispatch!(simd => short_walk(simd, self.bvh, self, Seeker { probe: self.probe, scale: None }, visits))
+            }
+            Some(_) => walk(self.bvh, self, visits),
+        }
     }
 
     /// Whether the volume touches one triangle, which must exist.
@@ -43,26 +49,11 @@ impl<P: Probe> Search<'_, P> {
         }
         touching & batch.present
     }
-
-    #[inline(always)]
-    fn record_below<S: Simd>(&mut self, simd: S, links: &[u32; WIDTH], lanes: LaneMask) -> Flow {
-        self.bvh.for_each_below(
-            simd,
-            links,
-            lanes,
-            #[inline(always)]
-            |ids, present| self.record(ids, self.triangles.admitted(&ids, present)),
-        )
-    }
-
-    #[inline(always)]
-    fn record<S: Simd>(&mut self, ids: u32x8<S>, lanes: LaneMask) -> Flow {
-        append_lanes(self.touched, ids, lanes)?;
-        self.quota.allows_more(self.touched.len())
-    }
 }
 
 impl<P: Probe> Query for Search<'_, P> {
+    const ACCEPTS: bool = true;
+
     #[inline(always)]
     fn breadth(&self) -> usize {
         if self.quota.is_first_contact() { EARLY_BREADTH } else { usize::MAX }
@@ -70,7 +61,27 @@ impl<P: Probe> Query for Search<'_, P> {
 
     #[inline(always)]
     fn box_test(&mut self) -> impl BoxTest {
-        Seeker { probe: self.probe, scale: self.triangles.scale, search: self }
+        Seeker { probe: self.probe, scale: self.triangles.scale }
+    }
+
+    #[inline(always)]
+    fn room(&self) -> usize {
+        if self.triangles.is_filtered() { usize::MAX } else { self.quota.room(self.touched.len()) }
+    }
+
+    #[inline(always)]
+    fn accept(&mut self, ids: &Ids) -> Flow {
+        let Search { touched, quota, triangles, .. } = self;
+        match triangles.is_filtered() {
+            false => ids.append_to(touched)?,
+            true => record_admitted(ids.column(0), triangles, touched)?,
+        }
+        quota.allows_more(touched.len())
+    }
+
+    #[inline(always)]
+    fn reader(&self) -> Option<Reader<'_>> {
+        (!self.quota.is_first_contact()).then_some(self.triangles.reader)
     }
 
     #[inline(always)]
@@ -81,7 +92,7 @@ impl<P: Probe> Query for Search<'_, P> {
     }
 
     #[inline(always)]
-    fn test_triangles<S: Simd>(&mut self, simd: S, Reached { ids, lanes, .. }: Reached) -> Flow {
+    fn test_triangles<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
         let batch = self.triangles.batch(simd, ids, lanes)?;
         let verdict = self.probe.sift(simd, &batch.corners, self.doubt);
         let (mut touching, close) = (verdict.touching & batch.lanes, verdict.undecided(batch.lanes));
@@ -91,18 +102,18 @@ impl<P: Probe> Query for Search<'_, P> {
             touching |=
                 outlined!(simd, move Ok::<_, Stop>(search.touching(simd, &search.triangles.batch(simd, ids, close)?)))?;
         }
-        self.record(u32x8::load_array_ref(simd, ids), touching)
+        append_lanes(self.touched, u32x8::load_array_ref(simd, ids), touching)?;
+        self.quota.allows_more(self.touched.len())
     }
 }
 
-/// A search, with a copy of what it needs at every node.
-struct Seeker<'a, 'b, P> {
+/// What a search needs at every node.
+struct Seeker<'a, P> {
     probe: P,
-    scale: Option<&'b Vec3>,
-    search: &'a mut Search<'b, P>,
+    scale: Option<&'a Vec3>,
 }
 
-impl<P: Probe> BoxTest for Seeker<'_, '_, P> {
+impl<P: Probe> BoxTest for Seeker<'_, P> {
     const ACCEPTS: bool = true;
 
     #[inline(always)]
@@ -112,14 +123,9 @@ impl<P: Probe> BoxTest for Seeker<'_, '_, P> {
 
     /// A subtree whose box is inside the volume is recorded without another test.
     #[inline(always)]
-    fn test_among_many<S: Simd>(&mut self, simd: S, branch: &Node) -> Result<LaneMask, Stop> {
+    fn test_among_many<S: Simd>(&self, simd: S, branch: &Node) -> (LaneMask, LaneMask) {
         let (near, inside) = self.probe.classify(simd, &branch.scaled(self.scale));
-        let whole = inside & branch.child_lanes(simd);
-        if whole != 0 {
-            let (links, search) = (branch.words(), &mut *self.search);
-            outlined!(simd, move search.record_below(simd, links, whole))?;
-        }
-        Ok(near & !whole)
+        (near & !inside, inside)
     }
 
     /// A triangle that its box shows to touch is recorded without being read.
@@ -127,21 +133,6 @@ impl<P: Probe> BoxTest for Seeker<'_, '_, P> {
     fn test_leaf<S: Simd>(&self, simd: S, leaf: &Node) -> (LaneMask, LaneMask) {
         let (near, certain) = self.probe.classify_triangles(simd, &leaf.scaled(self.scale));
         (near & !certain, certain)
-    }
-
-    #[inline(always)]
-    fn room(&self) -> usize {
-        if self.search.triangles.is_filtered() { usize::MAX } else { self.search.quota.room(self.search.touched.len()) }
-    }
-
-    #[inline(always)]
-    fn accept(&mut self, ids: &[[u32; WIDTH]], count: usize) -> Flow {
-        let Search { touched, quota, triangles, .. } = self.search;
-        match triangles.is_filtered() {
-            false => touched.extend_from_prefix(ids, count)?,
-            true => record_admitted(&ids.as_flattened()[..count], triangles, touched)?,
-        }
-        quota.allows_more(touched.len())
     }
 }
 

@@ -3,13 +3,15 @@
 use super::{DOUBLE_SLACK, Triangle};
 use crate::simd::*;
 
-/// Where a ray crosses the plane of each triangle. The point is `(1 - u - v) a + u b + v c`.
+/// Where a ray crosses the plane of each triangle.
 pub(crate) struct Crossing<S: Simd> {
     /// The lanes where that is on the triangle, and not behind the ray's origin. The rest are arbitrary.
     pub hit: S::mask64s,
-    /// The lanes where the triangle looks counter-clockwise.
-    pub front: S::mask64s,
+    /// Negative where the triangle looks counter-clockwise.
+    pub facing: Doubles<S>,
     pub distance: Doubles<S>,
+    /// The distance is the first over the second, which is positive. They are known sooner.
+    pub fraction: [Doubles<S>; 2],
     pub u: Doubles<S>,
     pub v: Doubles<S>,
 }
@@ -30,19 +32,24 @@ pub(crate) fn cross_triangle<S: Simd>(
     let (distance, u, v) = (to_a.dot(normal), ac.dot(across), -ab.dot(across));
 
     let size = (ab.abs() + ac.abs()).sum();
-    let rounding = size * (to_a.abs().sum() + size) * (DOUBLE_SLACK / 8.0);
+    let rounding = size * (to_a.abs().sum() + size) * (-DOUBLE_SLACK / 8.0);
     let slack = rounding * direction.abs().sum();
-    let (sign, area) = (<Doubles<S>>::splat(facing.token(), 1.0).copysign(facing), facing.abs());
-    let inside = (u * sign).min(v * sign).min(area - (u + v) * sign).simd_ge(-slack);
-    let ahead = (distance * sign).simd_ge(-rounding * size);
-
-    let scale = facing.recip();
+    let (area, sign) = (facing.abs(), facing.bitcast::<S::u64s>() & 1 << 63);
+    let [along, to_b, to_c] = [flip::<S>(distance, sign), flip::<S>(u, sign), flip::<S>(v, sign)];
+    let inside = to_b.min(to_c).min(area - (to_b + to_c)).simd_ge(slack);
+    // Every zero gets the same sign, whichever one the maximum chose.
+    let (ahead, scale) = (along.max(0.0).abs(), area.recip());
     Crossing {
-        hit: inside & ahead & area.simd_gt(slack),
-        front: facing.simd_lt(0.0),
-        // Adding zero gives every zero the same sign, whichever one the maximum chose.
-        distance: (distance * scale).max(0.0) + 0.0,
-        u: u * scale,
-        v: v * scale,
+        hit: inside & along.simd_ge(rounding * size) & area.simd_gt(-slack),
+        facing,
+        distance: ahead * scale,
+        fraction: [ahead, area],
+        u: to_b * scale,
+        v: to_c * scale,
     }
+}
+
+#[inline(always)]
+fn flip<S: Simd>(value: Doubles<S>, sign: S::u64s) -> Doubles<S> {
+    (value.bitcast::<S::u64s>() ^ sign).bitcast()
 }

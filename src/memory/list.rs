@@ -185,6 +185,23 @@ impl<T: Copy> List<T> {
         Ok(&mut self[start..])
     }
 
+    /// Appends the first `count` of `elements`, by copying them all.
+    ///
+    /// # Safety
+    /// There must be that many, and they must be initialised.
+    #[inline(always)]
+    pub(crate) unsafe fn extend_from_partly_set<const N: usize>(
+        &mut self,
+        elements: &[MaybeUninit<T>; N],
+        count: usize,
+    ) -> Result<()> {
+        self.reserve(N)?;
+        // SAFETY: there is room for them all.
+        unsafe { self.data.add(self.len).cast::<[MaybeUninit<T>; N]>().write(*elements) };
+        self.len += count;
+        Ok(())
+    }
+
     /// Appends the first `count` elements of `groups`. Each group is one vector store, whatever the count.
     #[inline(always)]
     pub(crate) fn extend_from_prefix<const N: usize>(&mut self, groups: &[[T; N]], count: usize) -> Result<()> {

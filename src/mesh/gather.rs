@@ -25,59 +25,77 @@ impl Reader<'_> {
         *std::hint::black_box(&outlined!(simd, move self.gather_unusual(simd, ids, lanes)))
     }
 
-    /// Reads as many triangles as [`Doubles`] hold, into the first lanes. It is done sooner than a whole batch, since
-    /// no offset goes through a vector. Gives up on an unusual format, and on the last triangle or vertex of an array.
+    /// The same for as many triangles as [`Doubles`] hold, in the first lanes. It is done sooner than a whole batch,
+    /// since no offset goes through a vector.
     #[inline(always)]
-    pub fn gather_few<S: Simd>(self, simd: S, ids: &[u32]) -> Option<Triangle<f32x8<S>>> {
-        #[derive(Clone, Copy)]
-        #[repr(C, packed)]
-        struct Index(u32);
-
-        let (mesh, ids) = (self.0, &ids[..<Doubles<S>>::LEN]);
-        match (mesh.callback, mesh.vertex_format, mesh.index_format) {
-            // SAFETY: each triangle exists, and its indices name vertices that another follows. A volatile read is one
-            // load, where extracting a lane is two steps.
-            (None, VERTEX_F32, INDEX_U32) if self.are_followed(simd, ids) => Some(unsafe {
-                self.load_few(simd, ids, |id, corner| {
-                    self.triangle_address(id).cast::<Index>().add(corner).read_volatile().0
-                })
-            }),
-            (None, VERTEX_F32, INDEX_NONE) if ids.iter().all(|&id| id < self.followed_vertices() / 3) => {
-                // SAFETY: each triangle's vertices exist, and another follows them.
-                Some(unsafe { self.load_few(simd, ids, |id, corner| 3 * id + corner as u32) })
-            }
-            _ => None,
+    pub fn gather_few<S: Simd>(self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Triangle<f32x8<S>>, Stop> {
+        if <Doubles<S>>::LEN == WIDTH {
+            return self.gather(simd, ids, lanes);
         }
+        let (mesh, few) = (self.0, &ids[..<Doubles<S>>::LEN]);
+        let gathered = match (mesh.callback, mesh.vertex_format, mesh.index_format) {
+            (None, VERTEX_F32, INDEX_U32) => self.load_few::<S, false>(simd, INDEX_U32, few),
+            (None, VERTEX_F32, INDEX_NONE) => self.load_few::<S, false>(simd, INDEX_NONE, few),
+            (None, VERTEX_F32, INDEX_U16) => self.load_few::<S, false>(simd, INDEX_U16, few),
+            (None, _, INDEX_U32) => self.load_few::<S, true>(simd, INDEX_U32, few),
+            _ => None,
+        };
+        if let Some(corners) = gathered {
+            return Ok(corners);
+        }
+        *std::hint::black_box(&outlined!(simd, move self.gather_unusual(simd, ids, lanes)))
     }
 
-    /// Whether these triangles of 32-bit indices exist, and their vertices, and none is the last in its array.
+    /// Gives up unless the triangles and their vertices exist, and none is the last in its array.
     #[inline(always)]
-    fn are_followed<S: Simd>(self, simd: S, ids: &[u32]) -> bool {
-        let mut highest = u32x4::splat(simd, 0);
+    fn load_few<S: Simd, const DOUBLES: bool>(
+        self,
+        simd: S,
+        index_format: u32,
+        ids: &[u32],
+    ) -> Option<Triangle<f32x8<S>>> {
+        let (mut highest, last) = (u32x4::splat(simd, 0), self.0.triangle_count.saturating_sub(1));
         for &id in ids {
-            if id as usize + 1 >= self.0.triangle_count() {
-                return false;
+            if id >= last {
+                return None;
             }
             // SAFETY: another triangle follows it.
-            highest = highest.max(unsafe { self.four_indices(INDEX_U32, id) });
+            highest = highest.max(unsafe { self.four_indices(index_format, id) });
         }
-        bits(highest.simd_ge(self.followed_vertices())) & 0b111 == 0
-    }
-
-    /// # Safety
-    /// The vertices must be floats, and `index` must name for each corner one that another follows.
-    #[inline(always)]
-    unsafe fn load_few<S: Simd>(self, simd: S, ids: &[u32], index: impl Fn(u32, usize) -> u32) -> Triangle<f32x8<S>> {
+        if bits(highest.simd_ge(self.followed_vertices())) & 0b111 != 0 {
+            return None;
+        }
         let mut points = [[f32x4::splat(simd, 0.0); WIDTH]; 3];
         for (corner, points) in points.iter_mut().enumerate() {
             for (point, &id) in points.iter_mut().zip(ids) {
-                // SAFETY: the caller vouches for it.
-                *point = unsafe { self.vertex_address(index(id, corner)).cast::<[f32; 4]>().read_unaligned() }
-                    .simd_into(simd);
+                // SAFETY: the triangle exists, and its indices name vertices that another follows.
+                *point = unsafe {
+                    load_whole::<S, DOUBLES>(simd, self.vertex_address(self.one_index(index_format, id, corner)))
+                };
             }
         }
         let [a, b, c] = &points;
-        Triangle { a: transpose_by_fours(a), b: transpose_by_fours(b), c: transpose_by_fours(c) }
+        Some(Triangle { a: transpose_by_fours(a), b: transpose_by_fours(b), c: transpose_by_fours(c) })
+    }
+
+    /// # Safety
+    /// The triangle must exist, and `corner` be less than 3.
+    #[inline(always)]
+    unsafe fn one_index(self, index_format: u32, id: u32, corner: usize) -> u32 {
+        #[derive(Clone, Copy)]
+        #[repr(C, packed)]
+        struct Unaligned<T>(T);
+
+        let address = self.triangle_address(id);
+        // SAFETY: the mesh was checked to have an array of this format. A volatile read is one load, where extracting a
+        // lane is two steps.
+        unsafe {
+            match index_format {
+                INDEX_U32 => address.cast::<Unaligned<u32>>().add(corner).read_volatile().0,
+                INDEX_U16 => address.cast::<Unaligned<u16>>().add(corner).read_volatile().0.into(),
+                _ => id.wrapping_mul(3).wrapping_add(corner as u32),
+            }
+        }
     }
 
     /// [`Self::gather`] for any mesh and any triangles, though slowly for the usual ones.
@@ -128,13 +146,8 @@ impl Reader<'_> {
                 // SAFETY: the offset is a reference; a volatile read is one load, where extracting a lane is two steps.
                 // Another vertex follows the one there, so a fourth coordinate is still inside the array.
                 points[lane] = unsafe {
-                    let address = self.0.vertices.add(std::ptr::read_volatile(offset) as usize);
-                    match DOUBLES {
-                        true => address.cast::<[f64; 4]>().read_unaligned().map(|value| value as f32),
-                        false => address.cast::<[f32; 4]>().read_unaligned(),
-                    }
-                }
-                .simd_into(simd);
+                    load_whole::<S, DOUBLES>(simd, self.0.vertices.add(std::ptr::read_volatile(offset) as usize))
+                };
             }
         }
         Some(transpose_corners(simd, &points))
@@ -232,6 +245,22 @@ impl Mesh<'_> {
     }
 }
 
+/// Loads a vertex, with the coordinate after it.
+///
+/// # Safety
+/// There must be four coordinates at the address.
+#[inline(always)]
+unsafe fn load_whole<S: Simd, const DOUBLES: bool>(simd: S, address: *const u8) -> f32x4<S> {
+    // SAFETY: the caller vouches for it.
+    unsafe {
+        match DOUBLES {
+            true => address.cast::<[f64; 4]>().read_unaligned().map(|value| value as f32),
+            false => address.cast::<[f32; 4]>().read_unaligned(),
+        }
+    }
+    .simd_into(simd)
+}
+
 /// Loads triangles whose corners are `stride` bytes apart.
 ///
 /// # Safety
@@ -242,7 +271,7 @@ unsafe fn load_corners<S: Simd>(simd: S, firsts: [*const u8; WIDTH], stride: usi
     for (lane, first) in firsts.into_iter().enumerate() {
         for (corner, points) in points.iter_mut().enumerate() {
             // SAFETY: the caller vouches for it.
-            points[lane] = unsafe { first.add(corner * stride).cast::<[f32; 4]>().read_unaligned() }.simd_into(simd);
+            points[lane] = unsafe { load_whole::<S, false>(simd, first.add(corner * stride)) };
         }
     }
     transpose_corners(simd, &points)

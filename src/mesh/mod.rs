@@ -1,6 +1,7 @@
 //! Reading the caller's triangles, wherever and however they are stored.
 
 mod gather;
+mod hint;
 mod owned;
 mod read;
 
@@ -212,5 +213,6 @@ impl<'a> Mesh<'a> {
     }
 }
 
+pub(crate) use hint::Hint;
 pub(crate) use owned::OwnedMesh;
 pub(crate) use read::Reader;

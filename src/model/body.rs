@@ -133,25 +133,13 @@ impl<'a> Body<'a> {
 /// A body's triangles, scaled but not posed. Those that its filter refuses are absent from every batch.
 #[derive(Clone, Copy)]
 pub(crate) struct Triangles<'a> {
-    reader: Reader<'a>,
+    pub reader: Reader<'a>,
     pub scale: Option<&'a Vec3>,
     surface: Option<&'a Surface>,
     filter: Option<&'a MaterialFilter>,
 }
 
 impl Triangles<'_> {
-    /// Whether they are neither scaled nor filtered.
-    #[inline(always)]
-    pub fn is_plain(&self) -> bool {
-        self.scale.is_none() && self.filter.is_none()
-    }
-
-    /// Plain triangles again, in a form that tells the compiler so.
-    #[inline(always)]
-    pub fn as_plain(&self) -> Self {
-        Self { scale: None, surface: None, filter: None, ..*self }
-    }
-
     #[inline(always)]
     pub fn is_filtered(&self) -> bool {
         self.filter.is_some()
@@ -192,10 +180,17 @@ impl Triangles<'_> {
         Ok(Batch::new(self.scaled(simd, self.reader.gather(simd, ids, lanes)?), lanes))
     }
 
-    /// The same, a part at a time and whatever the filter says. That suits a query that seldom has a full batch.
+    /// The same for no more triangles than [`Doubles`] hold, with the lanes that the filter lets through. That suits a
+    /// query that seldom has a full batch.
     #[inline(always)]
-    pub fn parts<'a, S: Simd>(&'a self, simd: S, ids: &'a [u32; WIDTH], lanes: LaneMask) -> Parts<'a, S> {
-        Parts { simd, triangles: self, ids, lanes, whole: None }
+    pub fn part<S: Simd>(
+        &self,
+        simd: S,
+        ids: &[u32; WIDTH],
+        lanes: LaneMask,
+    ) -> Result<(Triangle<Doubles<S>>, LaneMask), Stop> {
+        let lanes = self.admitted(ids, lanes);
+        Ok((self.scaled(simd, self.reader.gather_few(simd, ids, lanes)?).part(0), lanes))
     }
 
     /// Starts to load triangles that will soon be read.
@@ -221,41 +216,5 @@ impl Triangles<'_> {
             corners = Triangle { a: corners.a * scale, b: corners.b * scale, c: corners.c * scale };
         }
         corners
-    }
-}
-
-/// See [`Triangles::parts`].
-pub(crate) struct Parts<'a, S: Simd> {
-    simd: S,
-    triangles: &'a Triangles<'a>,
-    ids: &'a [u32; WIDTH],
-    lanes: LaneMask,
-    /// The whole batch, once a part could not be read alone.
-    whole: Option<Triangle<f32x8<S>>>,
-}
-
-impl<S: Simd> Parts<'_, S> {
-    /// The triangles from lane `first` on.
-    #[inline(always)]
-    pub fn get(&mut self, first: usize) -> Result<Triangle<Doubles<S>>, Stop> {
-        let (simd, reader, ids, lanes) = (self.simd, self.triangles.reader, self.ids, self.lanes);
-        if <Doubles<S>>::LEN == WIDTH {
-            return Ok(self.triangles.scaled(simd, reader.gather(simd, ids, lanes)?).part(0));
-        }
-        if let Some(corners) = reader.gather_few(simd, &ids[first..]) {
-            return Ok(self.triangles.scaled(simd, corners).part(0));
-        }
-        unlikely();
-        let whole = match &mut self.whole {
-            Some(whole) => whole,
-            place => {
-                let triangles = *self.triangles;
-                outlined!(simd, move {
-                    let corners = reader.gather_unusual(simd, ids, lanes)?;
-                    Ok::<_, Stop>(place.insert(triangles.scaled(simd, corners)))
-                })?
-            }
-        };
-        Ok(whole.part(first))
     }
 }

@@ -55,7 +55,10 @@ impl Model {
         Error::unless_within("triangles", mesh.triangle_count(), MAX_TRIANGLES)?;
         let reader = Reader::new(mesh)?;
         let packing = if options.kind.quantized { Packing::Memory } else { Packing::Speed };
-        let bvh = make_tree(reader, packing)?;
+        let mut bvh = make_tree(reader, packing)?;
+        if !options.packed {
+            bvh.add_hints(reader, options.threads)?;
+        }
         let classic = classic_trees::ClassicTrees::new(mesh, &options.kind)?;
         let corners = List::filled(if options.packed { 3 * mesh.triangle_count() + 1 } else { 0 }, Vec3::ZERO)?;
         let mut model = Self { bvh, kind: options.kind, corners, classic };

@@ -90,14 +90,19 @@ pub(crate) fn bytes_from_floats<S: Simd>(first: f32x8<S>, second: f32x8<S>) -> [
     whole.map(|values| values.map(|value| if value == i32::MAX { 0 } else { value.clamp(0, 255) as u8 }))
 }
 
+/// Words, since widening bytes would lengthen the chain from a test to its result by a sixth.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct Order([u32; WIDTH]);
+
 /// For each set of lanes, their numbers in order.
-static LANES_OF_MASK: [[u8; WIDTH]; 1 << WIDTH] = {
-    let mut table = [[0; WIDTH]; 1 << WIDTH];
+static LANES_OF_MASK: [Order; 1 << WIDTH] = {
+    let mut table = [Order([0; WIDTH]); 1 << WIDTH];
     let mut mask = 0;
     while mask < table.len() {
         let (mut rest, mut count) = (mask, 0);
         while rest != 0 {
-            table[mask][count] = rest.trailing_zeros() as u8;
+            table[mask].0[count] = rest.trailing_zeros();
             (rest, count) = (rest & (rest - 1), count + 1);
         }
         mask += 1;
@@ -105,7 +110,6 @@ static LANES_OF_MASK: [[u8; WIDTH]; 1 << WIDTH] = {
     table
 };
 
-#[cfg(target_arch = "x86_64")]
 static COUNT_OF_MASK: [u8; 1 << WIDTH] = {
     let (mut table, mut mask) = ([0; 1 << WIDTH], 0);
     while mask < table.len() {
@@ -114,16 +118,22 @@ static COUNT_OF_MASK: [u8; 1 << WIDTH] = {
     table
 };
 
+/// Whether this is the one level that lacks a count of bits, and a minimum of integers.
+#[inline(always)]
+pub(crate) fn is_sse2<S: Simd>(simd: S) -> bool {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    return simd.level().as_avx2().is_none();
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    {
+        let _ = simd;
+        false
+    }
+}
+
 /// The number of lanes in a set.
 #[inline(always)]
 pub(crate) fn count_lanes<S: Simd>(simd: S, lanes: LaneMask) -> usize {
-    #[cfg(target_arch = "x86_64")]
-    if simd.level().as_avx2().is_none() {
-        // SSE2 has no instruction for it.
-        return COUNT_OF_MASK[usize::from(lanes as u8)].into();
-    }
-    let _ = simd;
-    (lanes as u8).count_ones() as usize
+    if is_sse2(simd) { COUNT_OF_MASK[usize::from(lanes as u8)].into() } else { (lanes as u8).count_ones() as usize }
 }
 
 /// Moves the chosen lanes to the front, in order. The rest of the result is arbitrary.
@@ -138,7 +148,7 @@ pub(crate) fn compress<S: Simd>(values: u32x8<S>, lanes: LaneMask) -> [u32; WIDT
             return transmute::<__m256i, [u32; WIDTH]>(_mm256_mask_compress_epi32(values, lanes as u8, values));
         }
         if level.as_avx2().is_some() {
-            let order = _mm256_cvtepu8_epi32(_mm_loadl_epi64(LANES_OF_MASK[usize::from(lanes as u8)].as_ptr().cast()));
+            let order = transmute::<[u32; WIDTH], __m256i>(LANES_OF_MASK[usize::from(lanes as u8)].0);
             return transmute::<__m256i, [u32; WIDTH]>(_mm256_permutevar8x32_epi32(values, order));
         }
     }
@@ -159,9 +169,9 @@ pub(crate) fn compresses_by_lane<S: Simd>(simd: S) -> bool {
 /// The first `N` of the chosen lanes. If there are fewer, the rest of the result is arbitrary.
 #[inline(always)]
 pub(crate) fn first_chosen<S: Simd, const N: usize>(values: u32x8<S>, lanes: LaneMask) -> [u32; N] {
-    let (order, values, mut packed) = (&LANES_OF_MASK[usize::from(lanes as u8)], values.to_array(), [0; N]);
+    let (order, values, mut packed) = (&LANES_OF_MASK[usize::from(lanes as u8)].0, values.to_array(), [0; N]);
     for (packed, &lane) in packed.iter_mut().zip(order) {
-        *packed = values[usize::from(lane) % WIDTH];
+        *packed = values[lane as usize % WIDTH];
     }
     packed
 }

@@ -11,7 +11,9 @@
 mod lanes;
 mod level;
 mod loose;
+mod ordered;
 mod queue;
+mod side;
 mod sparse;
 mod twice;
 mod vec3;
@@ -21,7 +23,9 @@ pub(crate) use fearless_simd::{f32x4, f32x8, i32x8, mask32x4, mask32x8, u32x4, u
 pub(crate) use lanes::*;
 pub use level::SimdLevel;
 pub(crate) use level::{BASELINE, Baseline, Token, call_outlined, dispatch, outlined};
-pub(crate) use queue::{Queue, append_lanes, storage};
+pub(crate) use ordered::{least, most};
+pub(crate) use queue::{Queue, Storage, append_lanes, storage};
+pub(crate) use side::Side;
 pub(crate) use sparse::{SPARSE_ROWS, Sparse};
 pub(crate) use twice::{load_twice, shift_fourth, spread, twice, zip_halves};
 pub(crate) use vec3::{Stored3, V3};

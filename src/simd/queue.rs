@@ -119,12 +119,19 @@ impl<'a, const COLUMNS: usize, const ROWS: usize> Queue<'a, COLUMNS, ROWS> {
         ROWS - self.len
     }
 
-    /// Moves the last rows, up to `count` of them, to another queue, in order.
+    /// Moves the last rows, up to `count` of them and in order, in place of those of another queue.
     #[inline(always)]
     pub fn move_last<const N: usize>(&mut self, count: usize, to: &mut Queue<COLUMNS, N>) {
-        let rest = self.len.saturating_sub(count);
-        (rest..self.len).for_each(|index| to.push(self.row(index)));
-        self.len = rest;
+        let count = count.min(self.len).min(N);
+        self.len -= count;
+        // A copy of known length is a few vectors, where any other is a loop.
+        for (from, to) in self.columns.iter().zip(to.columns.iter_mut()) {
+            match from[self.len..].first_chunk() {
+                Some(words) => *to = *words,
+                None => to[..count].copy_from_slice(&from[self.len..][..count]),
+            }
+        }
+        to.len = count;
     }
 
     #[inline(always)]
@@ -174,11 +181,30 @@ impl<'a, const COLUMNS: usize, const ROWS: usize> Queue<'a, COLUMNS, ROWS> {
     /// The rows in those batches, each with the number of its lanes in use.
     #[inline(always)]
     pub fn batches(&mut self) -> impl Iterator<Item = ([&[u32; WIDTH]; COLUMNS], usize)> {
-        let (len, columns) = (self.len, self.padded());
-        (0..len.div_ceil(WIDTH)).map(
+        self.batches_of(WIDTH)
+    }
+
+    /// The same, with no more than `size` lanes of each in use. The others hold later rows, or zeros.
+    #[inline(always)]
+    pub fn batches_of(&mut self, size: usize) -> impl Iterator<Item = ([&[u32; WIDTH]; COLUMNS], usize)> {
+        self.padded();
+        let (len, columns, mut next) = (self.len, &*self.columns, 0);
+        std::iter::from_fn(
             #[inline(always)]
-            move |batch| (std::array::from_fn(|column| &columns[column][batch]), (len - batch * WIDTH).min(WIDTH)),
+            move || {
+                let first = (next < len).then_some(next)?;
+                next += size;
+                // SAFETY: the words up to `len`, and `WIDTH` more, are initialised.
+                let batch = std::array::from_fn(|column| unsafe { &*columns[column].as_ptr().add(first).cast() });
+                Some((batch, (len - first).min(size)))
+            },
         )
+    }
+
+    /// Moves all the rows to a queue that borrows this one's memory.
+    #[inline(always)]
+    pub fn take(&mut self) -> Queue<'_, COLUMNS, ROWS> {
+        Queue { columns: self.columns, len: std::mem::take(&mut self.len) }
     }
 
     /// The same queue, with its length in a register for as long as the loan lasts.
@@ -214,6 +240,19 @@ impl<'a, const COLUMNS: usize, const ROWS: usize> Queue<'a, COLUMNS, ROWS> {
             self.push(row);
         }
         Ok(())
+    }
+}
+
+impl<const ROWS: usize> Queue<'_, 1, ROWS> {
+    /// Appends the rows to a list. Few take one copy of known length, where a loop's end would be mispredicted.
+    #[inline(always)]
+    pub fn append_to(&self, list: &mut List<u32>) -> Result<()> {
+        const FEW: usize = 4 * WIDTH;
+        match self.columns[0].first_chunk::<FEW>() {
+            // SAFETY: the first `len` words are initialised.
+            Some(words) if self.len <= FEW => unsafe { list.extend_from_partly_set(words, self.len) },
+            _ => list.extend_from_slice(self.column(0)),
+        }
     }
 }
 

@@ -150,6 +150,13 @@ impl<T: Neg<Output = T>> Neg for V3<T> {
     }
 }
 
+impl<S: Simd> V3<f32x8<S>> {
+    #[inline(always)]
+    pub fn load(simd: S, [x, y, z]: [&[f32; WIDTH]; 3]) -> Self {
+        Self { x: (*x).simd_into(simd), y: (*y).simd_into(simd), z: (*z).simd_into(simd) }
+    }
+}
+
 /// A vector in each of eight lanes, in memory and for any level. An instruction reads it without a load of its own,
 /// where one float would first have to be broadcast.
 #[derive(Clone, Copy, Default)]
@@ -170,7 +177,7 @@ impl Stored3 {
 
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> V3<f32x8<S>> {
-        V3 { x: self.0[0].simd_into(simd), y: self.0[1].simd_into(simd), z: self.0[2].simd_into(simd) }
+        V3::load(simd, self.0.each_ref())
     }
 
     #[inline(always)]

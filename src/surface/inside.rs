@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
-use crate::bvh::{BoxTest, Node, Query, Reached, Visits, walk};
+use crate::bvh::{BoxTest, Node, Query, Visits, walk};
 use crate::error::{Flow, Stop};
 use crate::geometry::{DOUBLE_SLACK, Pose, Probe, SphereProbe, check_position, each_part};
 use crate::model::Triangles;
@@ -43,7 +43,7 @@ impl Query for Count<'_> {
     }
 
     #[inline(always)]
-    fn test_triangles<S: Simd>(&mut self, simd: S, Reached { ids, lanes, .. }: Reached) -> Flow {
+    fn test_triangles<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
         let (batch, probe) = (self.triangles.batch(simd, ids, lanes)?, SphereProbe::new(&Sphere::new(self.point, 0.0)));
         for first in each_part::<S>(batch.present) {
             let (triangles, magnitude) = batch.part(first);

@@ -30,21 +30,42 @@ fn cast_batch_finds_what_single_rays_do() {
             mesh.models().iter().zip([RayMode::Closest, RayMode::First, RayMode::All, RayMode::Closest])
         {
             let body = Body::new(model, &view).at(&pose);
-            let collider = RayCollider::new(mode).culling(dice.flip()).max_distance(1.05);
+            let culling = dice.flip();
+            let [collider, closest] =
+                [mode, RayMode::Closest].map(|mode| RayCollider::new(mode).culling(culling).max_distance(1.05));
             let cast = |threads| {
                 let mut hits = vec![RayHit::MISS; rays.len()];
                 (collider.cast_batch(&rays, &body, threads, &mut hits).unwrap(), hits)
             };
             let (report, hits) = same_at_every_level(|| cast(None));
             assert_eq!(cast(Some(&threads)), (report, hits.clone()));
-            let singles: Vec<_> = rays.iter().map(|ray| collider.cast(ray, &body).unwrap()).collect();
+            let singles: Vec<_> = rays.iter().map(|ray| closest.cast(ray, &body).unwrap()).collect();
             assert_eq!(report.results, singles.iter().flatten().count());
             assert!(report.results > 0 && report.results < rays.len());
-            for (hit, single) in hits.into_iter().zip(singles) {
-                match mode {
-                    RayMode::First => assert_eq!(hit != RayHit::MISS, single.is_some()),
-                    _ => assert_eq!(hit, single.unwrap_or(RayHit::MISS)),
-                }
+            assert_eq!(hits, singles.iter().map(|single| single.unwrap_or(RayHit::MISS)).collect::<Vec<_>>());
+        }
+    }
+}
+
+/// Each triangle is there many times over, in several leaves.
+#[test]
+fn the_lowest_of_equally_near_triangles_is_the_closest() {
+    let (dice, floor) = (&mut Dice::new(3), TestMesh::floor(4));
+    let count = floor.view().triangle_count() as u32;
+    for copies in [2, 11, 500] {
+        let mesh = TestMesh::from_corners((0..copies * count).map(|id| floor.corners((id % count) as _)));
+        let (view, rays) = (mesh.view(), rays_at(&floor, 100, dice));
+        for model in mesh.models() {
+            let (body, collider) = (Body::new(&model, &view), RayCollider::new(RayMode::Closest).culling(false));
+            let hits = same_at_every_level(|| {
+                let mut hits = vec![RayHit::MISS; rays.len()];
+                collider.cast_batch(&rays, &body, None, &mut hits).unwrap();
+                hits
+            });
+            assert!(hits.iter().filter(|&&hit| hit != RayHit::MISS).count() > 20);
+            for (ray, hit) in rays.iter().zip(hits) {
+                assert_eq!(collider.cast(ray, &body).unwrap().unwrap_or(RayHit::MISS), hit);
+                assert!(hit == RayHit::MISS || hit.triangle < count, "{hit:?}");
             }
         }
     }

@@ -75,3 +75,27 @@ fn an_index_that_goes_bad_after_the_build_is_never_followed() {
         assert_exact(&found, &verdicts, shape);
     }
 }
+
+/// A tree of this size keeps hints about the arrays that it was built from, which must not matter to any other.
+#[test]
+fn a_large_model_is_right_with_any_copy_of_its_mesh() {
+    let dice = &mut Dice::new(3);
+    let mesh = TestMesh::terrain(270, 0.8, dice);
+    let (model, triangles) = (Model::new(&mesh.view()).unwrap(), mesh.placed(None));
+    let shapes = [2.0, 90.0].map(|size| Shape::scattered(&mesh, size, 1, dice)).concat();
+    let expected = all_answers(&Body::new(&model, &mesh.view()), &shapes);
+    for shape in &shapes {
+        let touched = shape.touched(&Body::new(&model, &mesh.view()), false).unwrap();
+        assert_exact(&touched, &judge_all(shape, &triangles, 1e-3), shape);
+    }
+
+    let (last, corners) = (mesh.vertices.len() as u32 - 1, |id| mesh.corners(id));
+    let reversed: Vec<_> = mesh.vertices.iter().rev().copied().collect();
+    let renumbered: Vec<_> = mesh.triangles.iter().map(|indices| indices.map(|index| last - index)).collect();
+    let loose: Vec<_> = (0..mesh.triangles.len() as u32).flat_map(corners).collect();
+    let copy = model.try_clone().unwrap();
+    assert_eq!(copy.used_bytes(), model.used_bytes());
+    for view in [Mesh::new(&reversed, &renumbered), Mesh::unindexed(&loose), Mesh::from_fn(triangles.len(), &corners)] {
+        assert!(all_answers(&Body::new(&copy, &view), &shapes) == expected, "{view:?}");
+    }
+}

@@ -30,8 +30,9 @@ struct Side {
 }
 
 /// A box or a triangle is rejected only if one plane alone excludes it, as in OPCODE.
+#[derive(Clone, Copy)]
 pub(crate) struct PlanesProbe<'a> {
-    prepared: [Option<Side>; PREPARED],
+    prepared: &'a [Side],
     rest: &'a [Plane],
     pose: Option<&'a Affine3A>,
     padded: bool,
@@ -39,14 +40,20 @@ pub(crate) struct PlanesProbe<'a> {
     steepest: f32,
 }
 
-impl<'a> PlanesProbe<'a> {
-    /// `pose` places the mesh. If `padded`, each plane moves out by the rounding of its own numbers and of the pose's.
+impl PlanesProbe<'_> {
+    /// Lends a probe to `search`. `pose` places the mesh. If `padded`, each plane moves out by the rounding of its own
+    /// numbers and of the pose's.
     #[inline(always)]
-    pub fn new(planes: &'a [Plane], pose: Option<&'a Affine3A>, padded: bool) -> Self {
-        let (first, rest) = planes.split_at(planes.len().min(PREPARED));
-        let prepared = std::array::from_fn(|index| first.get(index).map(|plane| Side::new(plane, pose, padded)));
+    pub fn with<R>(
+        planes: &[Plane],
+        pose: Option<&Affine3A>,
+        padded: bool,
+        search: impl FnOnce(PlanesProbe) -> R,
+    ) -> R {
+        let ((first, rest), mut sides) = (planes.split_at(planes.len().min(PREPARED)), [Side::default(); PREPARED]);
+        sides.iter_mut().zip(first).for_each(|(side, plane)| *side = Side::new(plane, pose, padded));
         let steepest = planes.iter().map(|plane| 1.1 * plane.normal.abs().element_sum()).fold(0.0, f32::max);
-        Self { prepared, rest, pose, padded, steepest }
+        search(PlanesProbe { prepared: &sides[..first.len()], rest, pose, padded, steepest })
     }
 
     /// The boxes that no plane excludes, and twice the highest value of any plane on each box, or `BY_FACE` on the face
@@ -71,11 +78,11 @@ impl<'a> PlanesProbe<'a> {
     /// Folds a test over all the planes.
     #[inline(always)]
     fn fold<T: Copy>(&self, mut value: T, test: impl Fn(T, &Side) -> T) -> T {
-        for side in &self.prepared {
-            let Some(side) = side else { return value };
+        for side in self.prepared {
             value = test(value, side);
         }
         for plane in self.rest {
+            unlikely();
             value = test(value, &Side::new(plane, self.pose, self.padded));
         }
         value
@@ -107,7 +114,7 @@ impl Side {
     }
 }
 
-impl Probe for &PlanesProbe<'_> {
+impl Probe for PlanesProbe<'_> {
     #[inline(always)]
     fn position(&self) -> f32 {
         0.0

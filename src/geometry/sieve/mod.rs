@@ -5,12 +5,14 @@
 
 mod boxes;
 mod piercing;
+mod ray;
 mod round;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use boxes::sift_by_box;
 pub(crate) use piercing::plainly_pierce;
+pub(crate) use ray::plainly_passes;
 pub(crate) use round::sift_by_round;
 
 use super::{FLOAT_SLACK, MAX_COORDINATE, Triangle};

@@ -66,6 +66,16 @@ fn judge_pair<S: Simd>(simd: S, first: Corners, second: Corners, pose: &Affine3A
     (verdict, triangles_touch::<S>(&first, &second, first_magnitude + second_magnitude, 1))
 }
 
+/// The sieve looks only for misses, so a hit counts as decided.
+#[inline(always)]
+fn judge_ray<S: Simd>(simd: S, origin: Vec3, direction: Vec3, corners: Corners) -> (Verdict, LaneMask) {
+    let triangle = batch(simd, corners).corners;
+    let apart = plainly_passes(V3::splat(simd, direction), &Wedge::new(&triangle, V3::splat(simd, origin)));
+    let (origin, direction) = (V3::splat(simd, origin.as_dvec3()), V3::splat(simd, direction.as_dvec3()));
+    let hit = bits(cross_triangle::<S>(origin, direction, &triangle.part(0)).hit);
+    (Verdict { touching: hit, apart }, hit)
+}
+
 /// `judge` is given a figure's seed vectors, its place and size, and a triangle.
 fn check(name: &str, judge: impl Fn(&[Vec3; 4], Quat, Vec3, f32, Corners) -> (Verdict, LaneMask)) {
     const TRIALS: usize = 4000;
@@ -108,9 +118,13 @@ fn sieves_agree_with_doubles_and_decide_most_cases() {
             });
             check("planes", |normals, _, place, size, corners| {
                 let planes = normals.map(|normal| normal / size).map(|n| Plane::new(n, -n.dot(place) - size));
-                judge(&&PlanesProbe::new(&planes, None, false), margin, corners)
+                PlanesProbe::with(&planes, None, false, |probe| judge(&probe, margin, corners))
             });
         }
+        check(
+            "ray",
+            |&[back, ..], _, place, _, corners| dispatch!(simd => judge_ray(simd, place - back * 30.0, back, corners)),
+        );
         check("pair", |&[a, b, shift, _], rotation, place, _, corners| {
             let pose = Affine3A::from_rotation_translation(rotation, place + shift);
             let around_place = [a, b, -a - b].map(|corner| corner - rotation.inverse() * shift);

@@ -6,7 +6,7 @@ use super::Gatherer;
 use super::boxes::Block;
 use super::round::Round;
 use crate::Shape;
-use crate::bvh::{BoxTest, Bvh, Node, Query, Reached, Visits, walk};
+use crate::bvh::{BoxTest, Bvh, Node, Query, Visits, walk};
 use crate::error::Flow;
 use crate::geometry::{CapsuleProbe, DOUBLE_SLACK, ObbProbe, Probe, SphereProbe, Triangle, each_part};
 use crate::simd::*;
@@ -73,7 +73,7 @@ impl<P: Presser> Query for Search<'_, '_, P> {
     }
 
     #[inline(always)]
-    fn test_triangles<S: Simd>(&mut self, simd: S, Reached { ids, lanes, .. }: Reached) -> Flow {
+    fn test_triangles<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
         let batch = self.gatherer.skin.triangles.batch(simd, ids, lanes)?;
         for first in each_part::<S>(batch.present) {
             let (triangles, magnitude) = batch.part(first);

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::cores::{Core, Cuboid, Point, Segment};
 use super::{Best, DistanceCollider, Found, Measured, Nearest, measured};
-use crate::bvh::{BoxTest, Node, Query, Reached, Visits, walk};
+use crate::bvh::{BoxTest, Node, Query, Visits, walk};
 use crate::error::{Flow, Stop};
 use crate::geometry::{DOUBLE_SLACK, FLOAT_SLACK, MAX_COORDINATE, each_part};
 use crate::simd::*;
@@ -87,7 +87,7 @@ impl<C: Core> Query for Search<'_, C> {
     }
 
     #[inline(always)]
-    fn test_triangles<S: Simd>(&mut self, simd: S, Reached { ids, lanes, .. }: Reached) -> Flow {
+    fn test_triangles<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
         self.test_batch(simd, ids, lanes)
     }
 }

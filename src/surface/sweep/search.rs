@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::path::{Impact, Path};
 use super::{SweepCollider, SweepHit, SweepMode};
-use crate::bvh::{BoxTest, Node, Query, Reached, Visits, walk};
+use crate::bvh::{BoxTest, Node, Query, Visits, walk};
 use crate::colliders::Slabs;
 use crate::error::{Flow, Stop};
 use crate::geometry::{Triangle, each_part};
@@ -140,7 +140,7 @@ impl<M: Mover> Query for Search<'_, M> {
     }
 
     #[inline(always)]
-    fn test_triangles<S: Simd>(&mut self, simd: S, Reached { ids, lanes, .. }: Reached) -> Flow {
+    fn test_triangles<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
         self.test_batch(simd, ids, lanes)
     }
 }

@@ -1,0 +1,46 @@
+//! For each leaf of a large tree, a few of its vertices.
+//!
+//! Reading a triangle takes two loads, one after the other, and in a large mesh each misses the caches. With a hint they
+//! start together. A hint is only ever prefetched, so a stale one costs time and nothing else.
+
+use super::{Bvh, GridNode, Link, Stored};
+use crate::mesh::{Hint, Reader};
+use crate::simd::BASELINE;
+use crate::threads::{Threads, for_each_run};
+use crate::{List, Result};
+
+/// A smaller mesh stays in the caches.
+const MIN_LEAVES: usize = 1 << 14;
+
+/// The leaves that are worth handing to another thread.
+const GRAIN: usize = 1024;
+
+impl Bvh {
+    pub fn add_hints(&mut self, reader: Reader, threads: Option<&Threads>) -> Result<()> {
+        if !self.is_large() || !reader.is_indexed() {
+            return Ok(());
+        }
+        self.hints = List::filled(self.leaves.len(), Hint::default())?;
+        let leaves: &[GridNode] = &self.leaves;
+        for_each_run(threads, &mut self.hints[..], GRAIN, &|start, hints| {
+            for (hint, leaf) in hints.iter_mut().zip(&leaves[start..]) {
+                *hint = reader.hint(&leaf.view().named(BASELINE));
+            }
+            Ok(())
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn is_large(&self) -> bool {
+        self.leaves.len() >= MIN_LEAVES
+    }
+
+    /// Starts to load the triangles of some leaves. Beside the misses that it saves, a call costs nothing.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn take_hints(&self, reader: Reader, leaves: &[u32]) {
+        for index in leaves.iter().map(|&link| Link(link).index()) {
+            reader.take_hint(&self.leaves[index].view().named(BASELINE), self.hints.get(index));
+        }
+    }
+}

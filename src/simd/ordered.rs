@@ -1,0 +1,16 @@
+//! Minima and maxima of floats, for when all negative ones are alike.
+//!
+//! Floats that are not negative sort as their bits do. Comparing those takes one cycle on any port, where comparing
+//! floats takes up to four, and competes with multiplying. If both are negative, either may be the result.
+
+use super::*;
+
+#[inline(always)]
+pub(crate) fn least<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
+    if is_sse2(a.simd) { a.min(b) } else { a.bitcast::<i32x8<S>>().min(b.bitcast::<i32x8<S>>()).bitcast() }
+}
+
+#[inline(always)]
+pub(crate) fn most<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
+    if is_sse2(a.simd) { a.max(b) } else { a.bitcast::<i32x8<S>>().max(b.bitcast::<i32x8<S>>()).bitcast() }
+}
