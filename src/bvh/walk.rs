@@ -150,8 +150,11 @@ impl<Q: Query, const B: usize> Walk<'_, Q, B> {
         let (query, tested) = (&mut *self.query, &mut self.visits.triangles);
         // The triangles' test has a function of its own, and so all the registers.
         outlined!(simd, move {
+            let (before, all, mut done) = (*tested, doubtful.len(), 0);
             for ([ids], count) in doubtful.batches_of(Q::batch_size::<S>()) {
-                *tested += count;
+                // Whole batches of eight are counted, so that every level counts alike.
+                done += count;
+                *tested = before + done.next_multiple_of(WIDTH).min(all);
                 query.test_triangles(simd, ids, first_lanes(count))?;
             }
             Ok(())

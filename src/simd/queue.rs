@@ -66,17 +66,6 @@ impl<'a, const COLUMNS: usize, const ROWS: usize> Queue<'a, COLUMNS, ROWS> {
         self.len = self.len.min(len);
     }
 
-    /// Removes a row, and puts the last in its place.
-    #[inline(always)]
-    pub fn swap_remove(&mut self, index: usize) -> [u32; COLUMNS] {
-        let row = self.row(index);
-        self.len -= 1;
-        for column in self.columns.iter_mut() {
-            column[index] = column[self.len];
-        }
-        row
-    }
-
     #[inline(always)]
     pub fn push(&mut self, row: [u32; COLUMNS]) {
         for (column, word) in self.columns.iter_mut().zip(row) {
