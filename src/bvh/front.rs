@@ -9,6 +9,9 @@ use crate::simd::*;
 /// The most nodes that may wait while the walk goes level by level. A query that allows so many wants everything.
 const MAX_BREADTH: usize = 64;
 
+/// A level of more branches keeps the processor busy, and a volume is then better served by its tight test.
+const MAX_NARROW: usize = 4;
+
 /// The most branches that are opened together once more wait.
 const MAX_SPREAD: usize = 24;
 
@@ -112,7 +115,11 @@ impl<'a, Q: Query, const B: usize> Front<'a, Q, B> {
     /// Whether a level's children fit the next, and the query allows the breadth.
     #[inline(always)]
     fn may_open(&self, level: &Sparse<B>) -> bool {
-        !Q::LEAF_BY_LEAF && !level.is_empty() && level.len() <= WIDTH && level.len() + self.leaves.len() <= self.breadth
+        let widest = if Q::ORDERED || self.breadth < MAX_BREADTH { WIDTH } else { MAX_NARROW };
+        !Q::LEAF_BY_LEAF
+            && !level.is_empty()
+            && level.len() <= widest
+            && level.len() + self.leaves.len() <= self.breadth
     }
 
     #[inline(always)]
