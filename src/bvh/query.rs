@@ -62,14 +62,18 @@ pub(crate) trait Query {
         Ok(())
     }
 
-    /// Is told which triangles will be tested next, if there are several batches and the mesh is large.
-    #[inline(always)]
-    fn prefetch(&self, _ids: &[u32]) {}
-
-    /// The mesh whose triangles it will read, if they are likely to be few of many.
+    /// The mesh to prefetch from, if it is likely to read most of the triangles that it is led to.
     #[inline(always)]
     fn reader(&self) -> Option<Reader<'_>> {
         None
+    }
+
+    /// Is told which triangles will be tested next, if there are several batches and the mesh is large.
+    #[inline(always)]
+    fn prefetch(&self, ids: &[u32]) {
+        if let Some(reader) = self.reader() {
+            reader.prefetch(ids);
+        }
     }
 
     /// Tests the triangles in the given lanes of `ids`. The other lanes name triangles too.
@@ -77,9 +81,6 @@ pub(crate) trait Query {
 }
 
 pub(crate) trait BoxTest {
-    /// Whether [`Self::test_leaf`] ever accepts a triangle.
-    const ACCEPTS: bool = false;
-
     /// The boxes that matter, and for an ordered query a lower bound, not negative, on the distance to each.
     fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>);
 

@@ -14,18 +14,18 @@ pub(crate) struct Ruler {
     /// How far it is to the planes through zero.
     pub(super) to_zero: Vec4,
     /// On each axis the side that it enters by, and then on each the side that it leaves by.
-    sides: [[Side; 3]; 2],
+    sides: [[Half; 3]; 2],
 }
 
 impl Ruler {
     /// `inverse` is one over each coordinate of the ray's direction.
     #[inline(always)]
     pub fn new(origin: Vec3A, inverse: Vec3A) -> Self {
-        static SIDES: [[[Side; 3]; 2]; 8] = {
-            let (mut table, mut index) = ([[[Side::Lower; 3]; 2]; 8], 0);
+        static SIDES: [[[Half; 3]; 2]; 8] = {
+            let (mut table, mut index) = ([[[Half::Lower; 3]; 2]; 8], 0);
             while index < 3 * table.len() {
                 let (signs, axis) = (index / 3, index % 3);
-                table[signs][1 - (signs >> axis & 1)][axis] = Side::Upper;
+                table[signs][1 - (signs >> axis & 1)][axis] = Half::Upper;
                 index += 1;
             }
             table

@@ -9,8 +9,8 @@
 //! touches, and with a breadth of 1 this is the classic ordered descent. A query that wants everything takes them up
 //! again a few dozen at a time.
 
+use super::found::Found;
 use super::front::{Deferred, Front, Leaves, defer, row};
-use super::round::Found;
 use super::{BoxTest, Branches, Bvh, Query};
 use crate::List;
 use crate::error::Flow;
@@ -60,7 +60,8 @@ struct Walk<'a, Q, const B: usize> {
 }
 
 impl<Q: Query, const B: usize> Walk<'_, Q, B> {
-    /// Most walks are one round. With no loop around it, the compiler prepares for no other.
+    /// Most walks are one round. With no loop around it, the compiler prepares for no other. A longer walk gets a copy
+    /// of `self`, so that this one stays in registers.
     #[inline(always)]
     fn set_out<S: Simd>(mut self, simd: S, mut test: impl BoxTest) -> Flow {
         if self.bvh.root.is_leaf() {
@@ -79,7 +80,7 @@ impl<Q: Query, const B: usize> Walk<'_, Q, B> {
             return Self { ..self }.in_rounds(Some((front.leaves, unopened)));
         }
         let (mut triangle_rows, mut accepted_rows) = (storage(), storage());
-        let mut found = Found::new(&mut triangle_rows, &mut accepted_rows, self.query.room());
+        let mut found = Found::new(&mut triangle_rows, &mut accepted_rows, self.query);
         if self.bvh.is_large()
             && let Some(reader) = self.query.reader()
         {
@@ -118,7 +119,7 @@ impl<Q: Query, const B: usize> Walk<'_, Q, B> {
         let mut whole_rows = storage();
         let mut whole = Queue::new(&mut whole_rows);
         let (mut triangle_rows, mut accepted_rows) = (storage(), storage());
-        let mut found = Found::new(&mut triangle_rows, &mut accepted_rows, self.query.room());
+        let mut found = Found::new(&mut triangle_rows, &mut accepted_rows, self.query);
         {
             let mut test = self.query.box_test();
             match &self.bvh.branches {

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3A, Vec4};
 
 use super::ray_hits::{ExactHit, HitRules};
 use super::slabs::Slabs;
-use crate::bvh::{BoxTest, Bvh, Node, Query, Visits, walk};
+use crate::bvh::{BoxTest, Bvh, Ids, Node, Query, Visits, walk};
 use crate::error::{Flow, Stop};
 use crate::geometry::{Wedge, cross_triangle, plainly_passes, widen_point};
 use crate::model::Triangles;
@@ -139,7 +139,10 @@ impl Query for Party<'_> {
 
     #[inline(always)]
     fn prefetch(&self, tickets: &[u32]) {
-        self.triangles.reader.prefetch_each(tickets.iter().map(|ticket| ticket >> MEMBER_BITS));
+        let mut rows = storage();
+        let mut ids = Ids::new(&mut rows);
+        tickets.iter().for_each(|ticket| ids.push([ticket >> MEMBER_BITS]));
+        self.triangles.reader.prefetch(ids.column(0));
     }
 
     #[inline(always)]

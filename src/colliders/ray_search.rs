@@ -96,11 +96,6 @@ impl Query for Search<'_> {
     }
 
     #[inline(always)]
-    fn prefetch(&self, ids: &[u32]) {
-        self.triangles.prefetch(ids);
-    }
-
-    #[inline(always)]
     fn test_triangles<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
         // A triangle that is not finite fails the test by itself.
         let (triangle, lanes) = self.triangles.part(simd, ids, lanes)?;

@@ -85,13 +85,6 @@ impl<P: Probe> Query for Search<'_, P> {
     }
 
     #[inline(always)]
-    fn prefetch(&self, ids: &[u32]) {
-        if !self.quota.is_first_contact() {
-            self.triangles.prefetch(ids);
-        }
-    }
-
-    #[inline(always)]
     fn test_triangles<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
         let batch = self.triangles.batch(simd, ids, lanes)?;
         let verdict = self.probe.sift(simd, &batch.corners, self.doubt);
@@ -114,8 +107,6 @@ struct Seeker<'a, P> {
 }
 
 impl<P: Probe> BoxTest for Seeker<'_, P> {
-    const ACCEPTS: bool = true;
-
     #[inline(always)]
     fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>) {
         (self.probe.glance(simd, &node.scaled(self.scale)), f32x8::splat(simd, 0.0))

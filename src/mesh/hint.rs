@@ -15,13 +15,6 @@ impl Reader<'_> {
         !self.0.has_callback() && self.0.index_format != INDEX_NONE
     }
 
-    /// [`Self::prefetch`], for triangles that are not in an array.
-    #[inline(never)]
-    pub fn prefetch_each(self, ids: impl Iterator<Item = u32> + Clone) {
-        ids.clone().for_each(|id| self.prefetch_indices(&[id]));
-        ids.for_each(|id| self.prefetch_vertices(&[id]));
-    }
-
     /// The least and the greatest vertex of some triangles, which must exist, and the nearest to two points between.
     pub fn hint(self, ids: &[u32; WIDTH]) -> Hint {
         let indices = ids.map(|id| self.indices(self.0.index_format, id));

@@ -2,7 +2,7 @@
 
 use super::front::{LEAF_ROWS, Leaves};
 use super::walk::MAX_CACHED_LEAVES;
-use super::{BoxTest, GridNode, Stored};
+use super::{BoxTest, GridNode, Query, Stored};
 use crate::simd::*;
 
 const TRIANGLE_ROWS: usize = (LEAF_ROWS + 1) * WIDTH;
@@ -14,18 +14,18 @@ pub(crate) type Ids<'a> = Queue<'a, 1, TRIANGLE_ROWS>;
 pub(super) struct Found<'a> {
     pub doubtful: Ids<'a>,
     pub accepted: Ids<'a>,
-    /// The most accepted ones that the query has a use for.
-    room: usize,
+    /// The most accepted ones that the query has a use for, if it accepts any.
+    room: Option<usize>,
 }
 
 impl<'a> Found<'a> {
     #[inline(always)]
-    pub fn new(
+    pub fn new<Q: Query>(
         doubtful: &'a mut Storage<1, TRIANGLE_ROWS>,
         accepted: &'a mut Storage<1, TRIANGLE_ROWS>,
-        room: usize,
+        query: &Q,
     ) -> Self {
-        Self { doubtful: Queue::new(doubtful), accepted: Queue::new(accepted), room }
+        Self { doubtful: Queue::new(doubtful), accepted: Queue::new(accepted), room: Q::ACCEPTS.then(|| query.room()) }
     }
 
     #[inline(always)]
@@ -39,9 +39,9 @@ impl<'a> Found<'a> {
             test.turn_to(ticket);
             let ((doubtful, certain), present) = (test.test_leaf(simd, leaf), leaf.present_lanes(simd));
             self.doubtful.push_lanes([test.tickets(simd, leaf)], doubtful & present);
-            if T::ACCEPTS {
+            if let Some(room) = self.room {
                 self.accepted.push_lanes([leaf.links(simd)], certain & present);
-                if self.accepted.len() >= self.room {
+                if self.accepted.len() >= room {
                     break;
                 }
             }

@@ -5,12 +5,12 @@ use super::WIDTH;
 /// The first or the second of two vectors, as the number of lanes before it.
 #[derive(Clone, Copy)]
 #[repr(u8)]
-pub(crate) enum Side {
+pub(crate) enum Half {
     Lower = 0,
     Upper = WIDTH as u8,
 }
 
-impl Side {
+impl Half {
     #[inline(always)]
     pub fn of<T>(self, both: &[[T; WIDTH]; 2]) -> &[T; WIDTH] {
         // SAFETY: either vector starts that many elements in. The compiler would check an index, and scale it.
