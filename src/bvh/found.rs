@@ -10,6 +10,9 @@ const TRIANGLE_ROWS: usize = (LEAF_ROWS + 1) * WIDTH;
 /// The triangles that a round has led to.
 pub(crate) type Ids<'a> = Queue<'a, 1, TRIANGLE_ROWS>;
 
+/// The memory of a [`Found`]. It is a good part of a walk's stack, so all rounds share one.
+pub(super) type FoundRows = [Storage<1, TRIANGLE_ROWS>; 2];
+
 /// The triangles of a round.
 pub(super) struct Found<'a> {
     pub doubtful: Ids<'a>,
@@ -20,11 +23,7 @@ pub(super) struct Found<'a> {
 
 impl<'a> Found<'a> {
     #[inline(always)]
-    pub fn new<Q: Query>(
-        doubtful: &'a mut Storage<1, TRIANGLE_ROWS>,
-        accepted: &'a mut Storage<1, TRIANGLE_ROWS>,
-        query: &Q,
-    ) -> Self {
+    pub fn new<Q: Query>([doubtful, accepted]: &'a mut FoundRows, query: &Q) -> Self {
         Self { doubtful: Queue::new(doubtful), accepted: Queue::new(accepted), room: Q::ACCEPTS.then(|| query.room()) }
     }
 

@@ -9,7 +9,7 @@
 //! touches, and with a breadth of 1 this is the classic ordered descent. A query that wants everything takes them up
 //! again a few dozen at a time.
 
-use super::found::Found;
+use super::found::{Found, FoundRows};
 use super::front::{Deferred, Front, Leaves, defer, row};
 use super::{BoxTest, Branches, Bvh, Query};
 use crate::List;
@@ -30,9 +30,9 @@ pub(super) const MAX_CACHED_LEAVES: usize = 4096;
 #[inline(always)]
 pub(crate) fn walk<Q: Query>(bvh: &Bvh, query: &mut Q, visits: &mut Visits) -> Flow {
     if const { Q::ORDERED } {
-        Walk::<Q, 2> { bvh, query, visits }.in_rounds(None)
+        Walk::<Q, 2> { bvh, query, visits }.in_rounds(&mut [storage(), storage()], None)
     } else {
-        Walk::<Q, 1> { bvh, query, visits }.in_rounds(None)
+        Walk::<Q, 1> { bvh, query, visits }.in_rounds(&mut [storage(), storage()], None)
     }
 }
 
@@ -64,9 +64,10 @@ impl<Q: Query, const B: usize> Walk<'_, Q, B> {
     /// of `self`, so that this one stays in registers.
     #[inline(always)]
     fn set_out<S: Simd>(mut self, simd: S, mut test: impl BoxTest) -> Flow {
+        let rows = &mut [storage(), storage()];
         if self.bvh.root.is_leaf() {
             unlikely();
-            return Self { ..self }.in_rounds(None);
+            return Self { ..self }.in_rounds(rows, None);
         }
         let (mut leaf_rows, mut level_rows) = (storage(), [storage(), storage()]);
         let mut front = Front::<Q, B>::new(Queue::new(&mut leaf_rows), self.query.breadth());
@@ -77,10 +78,9 @@ impl<Q: Query, const B: usize> Walk<'_, Q, B> {
         self.visits.boxes += WIDTH * front.opened;
         if !unopened.is_empty() {
             unlikely();
-            return Self { ..self }.in_rounds(Some((front.leaves, unopened)));
+            return Self { ..self }.in_rounds(rows, Some((front.leaves, unopened)));
         }
-        let (mut triangle_rows, mut accepted_rows) = (storage(), storage());
-        let mut found = Found::new(&mut triangle_rows, &mut accepted_rows, self.query);
+        let mut found = Found::new(rows, self.query);
         if self.bvh.is_large()
             && let Some(reader) = self.query.reader()
         {
@@ -93,7 +93,7 @@ impl<Q: Query, const B: usize> Walk<'_, Q, B> {
 
     /// Starts at the root, or goes on from the leaves that were found and the level that was too wide to open.
     #[inline(never)]
-    fn in_rounds(mut self, begun: Option<(Leaves, Sparse<B>)>) -> Flow {
+    fn in_rounds(mut self, rows: &mut FoundRows, begun: Option<(Leaves, Sparse<B>)>) -> Flow {
         let (mut deferred_rows, mut leaf_rows, mut spilled) = (storage(), storage(), List::new());
         let (mut deferred, mut leaves) = (Queue::new(&mut deferred_rows), Queue::new(&mut leaf_rows));
         match begun {
@@ -104,7 +104,7 @@ impl<Q: Query, const B: usize> Walk<'_, Q, B> {
             None => (0..self.query.members() as u32).for_each(|member| deferred.push(row(self.bvh.root.0 | member, 0))),
         }
         dispatch!(simd => loop {
-            outlined!(simd, self.round(simd, &mut deferred, &mut leaves))?;
+            outlined!(simd, self.round(simd, rows, &mut deferred, &mut leaves))?;
             if deferred.is_empty() && spilled.is_empty() {
                 return Ok(());
             }
@@ -114,12 +114,17 @@ impl<Q: Query, const B: usize> Walk<'_, Q, B> {
 
     /// Finds a group of leaves, and deals with their triangles.
     #[inline(always)]
-    fn round<S: Simd>(&mut self, simd: S, deferred: &mut Deferred<B>, leaves: &mut Leaves) -> Flow {
+    fn round<S: Simd>(
+        &mut self,
+        simd: S,
+        rows: &mut FoundRows,
+        deferred: &mut Deferred<B>,
+        leaves: &mut Leaves,
+    ) -> Flow {
         let mut front = Front::<Q, B>::new(leaves.take(), self.query.breadth());
         let mut whole_rows = storage();
         let mut whole = Queue::new(&mut whole_rows);
-        let (mut triangle_rows, mut accepted_rows) = (storage(), storage());
-        let mut found = Found::new(&mut triangle_rows, &mut accepted_rows, self.query);
+        let mut found = Found::new(rows, self.query);
         {
             let mut test = self.query.box_test();
             match &self.bvh.branches {
@@ -130,8 +135,8 @@ impl<Q: Query, const B: usize> Walk<'_, Q, B> {
         }
         self.visits.boxes += WIDTH * (front.opened + front.leaves.len());
         if Q::ACCEPTS && !whole.is_empty() {
-            let (bvh, query) = (self.bvh, &mut *self.query);
-            outlined!(simd, move bvh.accept_below(simd, whole, query))?;
+            let (bvh, query, accepted) = (self.bvh, &mut *self.query, found.accepted.take());
+            outlined!(simd, move bvh.accept_below(simd, whole, accepted, query))?;
         }
         self.finish_round(simd, found)
     }

@@ -2,8 +2,8 @@
 
 use super::stack::Places;
 
-/// One bit of a word for each.
-const PLACES: usize = u32::BITS as usize;
+/// Each has a bit in a word. Twice as many make the pair walk 2% faster, but leave little of a small stack.
+const PLACES: usize = 16;
 
 pub(crate) type MemoPlaces<T> = Places<T, PLACES>;
 
