@@ -30,7 +30,7 @@ public:
     /// The threads that batches run on, or null. A mesh with a callback is read on the caller's thread alone.
     void SetThreads(const opc_threads* threads) { mThreads = threads; }
 
-    /// Writes the nearest hit of each ray, with first contact too. A miss's face is INVALID_ID.
+    /// Writes one hit for each ray: any with first contact, and otherwise the nearest. A miss's face is INVALID_ID.
     bool CastBatch(const Ray* rays, size_t count, const BaseModel& model, CollisionFace* hits,
                    const Matrix4x4* world = nullptr) {
         return RunBatch(model, [&](const opc_model* native) {

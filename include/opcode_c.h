@@ -1046,8 +1046,8 @@ opc_abort_handler opc_get_abort_handler(void);
 // from whichever threads use the library, and must not throw.
 opc_status opc_set_allocator(opc_allocate_callback allocate, opc_release_callback release, void *user_data);
 
-// Casts `count` rays, faster than one at a time, and writes the nearest hit of each, with first contact too.
-// A ray that hits nothing gets the triangle `OPC_INVALID_ID`.
+// Casts `count` rays, faster than one at a time, and writes one hit for each: any with first contact, and otherwise
+// the nearest. A ray that hits nothing gets the triangle `OPC_INVALID_ID`.
 //
 // In every batch, `world` and `threads` may be null, and threads change no result. A mesh with a callback is read on
 // the caller's thread alone. The collider gets the totals, and its destination, callback and temporal coherence are not

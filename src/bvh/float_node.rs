@@ -33,16 +33,10 @@ impl FloatNode {
     }
 
     #[inline(always)]
-    pub(super) fn distances<S: Simd, const LOOSE: bool>(&self, simd: S, ruler: &Ruler) -> [V3<f32x8<S>>; 2] {
+    pub(super) fn distances<S: Simd>(&self, simd: S, ruler: &Ruler) -> [V3<f32x8<S>>; 2] {
         let [near, far] = ruler.facing(&self.faces);
         let (near, far) = (V3::load(simd, near), V3::load(simd, far));
         let factor = V3::splat(simd, ruler.negated_inverse.truncate());
-        if LOOSE {
-            // The rounding of `to_zero` moves the origin by half a float step. The origin is no farther out than the
-            // face and the way to it, whose shares the padding and the test's slack cover.
-            let start = V3::splat(simd, ruler.to_zero.truncate());
-            return [start.loose_add(-near, factor), start.loose_add(-far, factor)];
-        }
         // Both factors are negated, so that the faces can be subtracted straight from memory.
         let origin = V3::splat(simd, ruler.origin.truncate());
         [(origin - near) * factor, (origin - far) * factor]

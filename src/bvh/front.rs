@@ -166,13 +166,8 @@ impl<'a, Q: Query, const B: usize> Front<'a, Q, B> {
                 level.column(0).iter().for_each(|&ticket| N::prefetch(nodes, T::index(ticket)));
             }
             for (&ticket, &distance) in level.column(0).iter().zip(level.column(B - 1)) {
-                // A leaf waits here only if it is the root.
-                let Some(branch) = nodes.get(T::index(ticket)) else {
-                    self.leaves.push([ticket]);
-                    continue;
-                };
                 test.turn_to(ticket);
-                let branch = &branch.view();
+                let branch = &nodes[T::index(ticket)].view();
                 let ((lanes, inside), tickets) = (test.test_among_many(simd, branch), test.tickets(simd, branch));
                 if Q::ACCEPTS {
                     whole.push_lanes([tickets], inside & branch.child_lanes(simd));

@@ -17,7 +17,7 @@ const GRAIN: usize = 1024;
 
 impl Bvh {
     pub fn add_hints(&mut self, reader: Reader, threads: Option<&Threads>) -> Result<()> {
-        if !self.is_large() || !reader.is_indexed() {
+        if !self.needs_hints() || !reader.is_indexed() {
             return Ok(());
         }
         self.hints = List::filled(self.leaves.len(), Hint::default())?;
@@ -31,7 +31,7 @@ impl Bvh {
     }
 
     #[inline(always)]
-    pub(super) fn is_large(&self) -> bool {
+    pub(super) fn needs_hints(&self) -> bool {
         self.leaves.len() >= MIN_LEAVES
     }
 

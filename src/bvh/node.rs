@@ -182,11 +182,11 @@ impl<'a> Node<'a> {
         .scaled(scale)
     }
 
-    /// On each axis, how far along a ray it enters each box, and leaves it. If `LOOSE`, levels may round differently.
+    /// On each axis, how far along a ray it enters each box, and leaves it.
     #[inline(always)]
-    pub fn distances<S: Simd, const LOOSE: bool>(&self, simd: S, ruler: &Ruler) -> [V3<f32x8<S>>; 2] {
+    pub fn distances<S: Simd>(&self, simd: S, ruler: &Ruler) -> [V3<f32x8<S>>; 2] {
         match self {
-            Self::Float(node) => node.distances::<S, LOOSE>(simd, ruler),
+            Self::Float(node) => node.distances(simd, ruler),
             Self::Grid(node) => node.distances(simd, ruler),
         }
     }

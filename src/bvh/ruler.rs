@@ -11,8 +11,6 @@ pub(crate) struct Ruler {
     pub(super) origin: Vec4,
     pub(super) negated_inverse: Vec4,
     pub(super) short_inverse: Vec4,
-    /// How far it is to the planes through zero.
-    pub(super) to_zero: Vec4,
     /// On each axis the side that it enters by, and then on each the side that it leaves by.
     sides: [[Half; 3]; 2],
 }
@@ -32,13 +30,7 @@ impl Ruler {
         };
         let sides = SIDES[inverse.is_negative_bitmask() as usize];
         let (origin, inverse) = (Vec4::from((origin, 0.0)), Vec4::from((inverse, 0.0)));
-        Self {
-            origin,
-            negated_inverse: -inverse,
-            short_inverse: GridNode::shorten(inverse),
-            to_zero: origin * -inverse,
-            sides,
-        }
+        Self { origin, negated_inverse: -inverse, short_inverse: GridNode::shorten(inverse), sides }
     }
 
     /// Of a node's faces, those that the ray enters by and those that it leaves by.

@@ -81,7 +81,8 @@ impl<Q: Query, const B: usize> Walk<'_, Q, B> {
             return Self { ..self }.in_rounds(rows, Some((front.leaves, unopened)));
         }
         let mut found = Found::new(rows, self.query);
-        if self.bvh.is_large()
+        // A longer walk has enough triangles in a round to hide their misses without hints.
+        if self.bvh.needs_hints()
             && let Some(reader) = self.query.reader()
         {
             self.bvh.take_hints(reader, front.leaves.column(0));

@@ -27,8 +27,8 @@ unsafe fn run(
     collider.record(placed.and_then(|placed| batch(&placed.body(), threads.map(|threads| &threads.0))))
 }
 
-/// Casts `count` rays, faster than one at a time, and writes the nearest hit of each, with first contact too.
-/// A ray that hits nothing gets the triangle `OPC_INVALID_ID`.
+/// Casts `count` rays, faster than one at a time, and writes one hit for each: any with first contact, and otherwise
+/// the nearest. A ray that hits nothing gets the triangle `OPC_INVALID_ID`.
 ///
 /// In every batch, `world` and `threads` may be null, and threads change no result. A mesh with a callback is read on
 /// the caller's thread alone. The collider gets the totals, and its destination, callback and temporal coherence are not

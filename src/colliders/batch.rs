@@ -7,7 +7,7 @@ use super::ray_party::{PARTY_SIZE, Party};
 use crate::bvh::Visits;
 use crate::simd::storage;
 use crate::threads::for_each_run;
-use crate::{Body, Error, List, Ray, RayCollider, RayHit, RayMode, Report, Result, Threads, Volume, VolumeCollider};
+use crate::{Body, Error, List, Ray, RayCollider, RayHit, Report, Result, Threads, Volume, VolumeCollider};
 
 /// The queries that are handed to a thread at a time. No run depends on another, so threads change no result.
 const RUN: usize = 8 * PARTY_SIZE;
@@ -24,8 +24,7 @@ fn usable<'a>(threads: Option<&'a Threads>, body: &Body, count: usize) -> Result
 }
 
 impl RayCollider {
-    /// [`cast`](Self::cast) for each ray, and faster. A ray that hits nothing gets [`RayHit::MISS`]. The hit is the
-    /// nearest in every mode.
+    /// [`cast`](Self::cast) for each ray, and faster. A ray that hits nothing gets [`RayHit::MISS`].
     ///
     /// There must be as many `hits` as `rays`. To give each ray a length of its own, scale its direction and set a
     /// maximum distance of 1. The report counts the rays that hit. If one ray is refused, so is the batch.
@@ -69,7 +68,7 @@ impl RayCollider {
         let mut party = Party::new(triangles, rules, &mut rows);
         for (rays, hits) in rays.chunks(PARTY_SIZE).zip(hits.chunks_mut(PARTY_SIZE)) {
             let local = rays.iter().map(|ray| body.pose.map_or(*ray, |pose| ray.local_to(pose)));
-            if body.scale.is_some() || body.bvh.root().is_leaf() || !party.cast(body.bvh, local, hits, &mut visits)? {
+            if !party.cast(body.bvh, local, hits, &mut visits)? {
                 break;
             }
             done += rays.len();
@@ -77,7 +76,7 @@ impl RayCollider {
 
         let mut report = Report { box_tests: visits.boxes, triangle_tests: visits.triangles, ..Report::default() };
         for (ray, place) in rays.iter().zip(&mut *hits).skip(done) {
-            report = report.and(Self { mode: RayMode::Closest, ..*self }.cast_into(ray, body, place)?);
+            report = report.and(self.cast_into(ray, body, place)?);
         }
         Ok(Report { results: hits.iter().filter(|hit| hit.triangle != RayHit::MISS.triangle).count(), ..report })
     }

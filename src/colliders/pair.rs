@@ -1,10 +1,9 @@
 //! One mesh against another.
 
-use super::pair_search::{FullSearch, Search, TriangleTest};
+use super::pair_search::{Search, TriangleTest};
 use super::report::{Quota, Report};
 use crate::bvh::{TreePair, Visits};
 use crate::geometry::{Corners, plainly_pierce};
-use crate::mesh::Reader;
 use crate::simd::*;
 use crate::{Body, List, Result};
 
@@ -114,10 +113,7 @@ impl TreeCollider {
         let mut search = Search { test: &test, quota, pairs };
         let flow = match self.first_contact {
             true => pair.walk_nearest(&mut search, &mut visits),
-            false => {
-                let readers = [Reader::new(first.mesh)?, Reader::new(second.mesh)?];
-                pair.walk_all(&mut FullSearch { search, readers }, &mut visits)
-            }
+            false => pair.walk_all(&mut search, &mut visits),
         };
         let report = quota.settle(flow, pairs, visits)?;
         if let (Some(cache), Some(&found)) = (cache, pairs.first()) {

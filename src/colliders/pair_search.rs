@@ -111,39 +111,33 @@ impl Search<'_> {
     }
 }
 
-/// A search for all pairs.
-pub(super) struct FullSearch<'a> {
-    pub search: Search<'a>,
-    pub readers: [Reader<'a>; 2],
-}
-
 const BATCHES: usize = 4;
 
-impl AllPairs for FullSearch<'_> {
+impl AllPairs for Search<'_> {
     const BATCHES: usize = BATCHES;
 
     #[inline(always)]
     fn readers(&self) -> [Reader<'_>; 2] {
-        self.readers
+        self.test.triangles.map(|triangles| triangles.reader)
     }
 
     /// Reading and testing go in loops of their own, so that the processor overlaps their turns.
     #[inline(always)]
     fn test_batches<S: Simd>(&mut self, simd: S, ids: [&[[u32; WIDTH]]; 2], count: usize) -> Flow {
-        let (test, mut first_places, mut second_places) = (self.search.test, places(), places());
+        let (test, mut first_places, mut second_places) = (self.test, places(), places());
         let (mut firsts, mut seconds) = (Stack::new(&mut first_places), Stack::new(&mut second_places));
         read_all(simd, test.triangles[0], ids[0], count, &mut firsts)?;
         read_all(simd, test.triangles[1], ids[1], count, &mut seconds)?;
         for ((first, second), ids) in firsts.iter().zip(&*seconds).zip(ids[0].iter().zip(ids[1])) {
             let touching = test.sift(simd, [first, second], ids.into())?;
-            self.search.keep(simd, ids.into(), touching)?;
+            self.keep(simd, ids.into(), touching)?;
         }
         Ok(())
     }
 
     #[inline(always)]
     fn hulls<S: Simd>(&self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Hulls, Stop> {
-        let test = self.search.test;
+        let test = self.test;
         let (batch, (rotation, translation)) = (test.triangles[1].batch(simd, ids, lanes)?, &test.in_floats);
         let placed = batch.corners.loosely_placed(rotation, *translation);
         // The second term keeps it a normal float.

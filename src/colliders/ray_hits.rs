@@ -65,7 +65,7 @@ impl ExactHit {
         Self { fields, distance: distance[lane] }
     }
 
-    /// Becomes the other hit if that is nearer, or as near and of a lower triangle. So the order of a search never shows.
+    /// Becomes the other hit if that is nearer, or as near and of a lower triangle.
     #[inline(always)]
     pub fn keep_nearer(&mut self, other: Self) {
         // Distances are not negative, and so sort as their bits do.

@@ -25,9 +25,9 @@ const MAX_NODES_PER_RAY: usize = 48;
 /// The most triangles that wait for the test in doubles.
 const MAX_LIKELY: usize = 16 * WIDTH;
 
-/// Rays in the frame of a mesh that is not scaled. It serves for one party after another.
+/// Rays in the frame of a mesh. It serves for one party after another.
 ///
-/// Its walk may differ from level to level, since of equally near triangles the lowest wins in any order.
+/// A hit does not shorten its ray. When it is found depends on the sieve, and the walk must be the same at every level.
 pub(super) struct Party<'a> {
     members: [Member; PARTY_SIZE],
     size: usize,
@@ -45,7 +45,7 @@ struct Member {
     origin: Vec3A,
     direction: Vec3A,
     hit: ExactHit,
-    /// How far a nearer one could be, in the units of the slabs.
+    /// How far a hit could be, in the units of the slabs.
     bound: f32,
 }
 
@@ -65,7 +65,8 @@ impl<'a> Party<'a> {
         Self { members, size: 0, triangles, rules, max_boxes: 0, likely: Queue::new(rows) }
     }
 
-    /// Finds the nearest hit of each ray. Returns false if it gave up, and they must be cast alone.
+    /// Finds the nearest hit of each ray. Returns false if they must be cast alone, since it gave up or the mesh is
+    /// scaled or tiny.
     #[inline(always)]
     pub fn cast(
         &mut self,
@@ -74,6 +75,9 @@ impl<'a> Party<'a> {
         hits: &mut [RayHit],
         visits: &mut Visits,
     ) -> Result<bool, Stop> {
+        if self.triangles.scale.is_some() || bvh.root().is_leaf() {
+            return Ok(false);
+        }
         for (member, ray) in self.members.iter_mut().zip(rays) {
             *member = Member::new(&ray, &self.rules);
         }
@@ -95,7 +99,6 @@ impl<'a> Party<'a> {
             for lane in (0..<Doubles<S>>::LEN).filter(|lane| hits >> lane & 1 != 0) {
                 let member = &mut self.members[tickets[lane] as usize % PARTY_SIZE];
                 member.hit.keep_nearer(ExactHit::new(&crossing, lane, ids[lane]));
-                member.bound = member.slabs.bound(self.rules.reach(&member.hit));
             }
         }
         Ok(())
@@ -182,6 +185,6 @@ impl BoxTest for Turn<'_> {
     #[inline(always)]
     fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>) {
         let Member { slabs, bound, .. } = &self.members[self.member as usize];
-        (slabs.test_loosely(simd, node, *bound), f32x8::splat(simd, 0.0))
+        slabs.test_thin(simd, node, *bound)
     }
 }

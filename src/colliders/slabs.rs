@@ -60,28 +60,25 @@ impl Slabs {
     /// The boxes that the ray meets within `bound`, and where it enters each.
     #[inline(always)]
     pub fn test<S: Simd>(&self, simd: S, node: &Node, bound: f32) -> (LaneMask, f32x8<S>) {
-        let [mut entry, mut exit] = node.distances::<S, false>(simd, &self.ruler);
-        if let Some(lead) = self.lead {
+        self.test_with(simd, node, bound, self.lead)
+    }
+
+    /// The same for a ray that is neither scaled nor thick, which is quicker for knowing.
+    #[inline(always)]
+    pub fn test_thin<S: Simd>(&self, simd: S, node: &Node, bound: f32) -> (LaneMask, f32x8<S>) {
+        debug_assert!(self.lead.is_none());
+        self.test_with(simd, node, bound, None)
+    }
+
+    #[inline(always)]
+    fn test_with<S: Simd>(&self, simd: S, node: &Node, bound: f32, lead: Option<Vec3A>) -> (LaneMask, f32x8<S>) {
+        let [mut entry, mut exit] = node.distances(simd, &self.ruler);
+        if let Some(lead) = lead {
             (entry, exit) = (entry - V3::splat(simd, lead), exit + V3::splat(simd, lead));
         }
-        overlap(entry, exit, bound)
+        // The entry is above zero, so that the sign of a zero decides nothing.
+        let entry = most(most(entry.x, entry.y), most(entry.z, f32x8::splat(simd, f32::MIN_POSITIVE)));
+        let exit = least(least(exit.x, exit.y), least(exit.z, f32x8::splat(simd, bound)));
+        (bits(exit.bitcast::<i32x8<S>>().simd_gt(entry.bitcast::<i32x8<S>>() - SLACK_STEPS)), entry)
     }
-
-    /// The same for a ray that is neither scaled nor thick. Levels may disagree on a box that it just misses.
-    #[inline(always)]
-    pub fn test_loosely<S: Simd>(&self, simd: S, node: &Node, bound: f32) -> LaneMask {
-        debug_assert!(self.lead.is_none());
-        let [entry, exit] = node.distances::<S, true>(simd, &self.ruler);
-        overlap(entry, exit, bound).0
-    }
-}
-
-/// The lanes in which a ray is within all three slabs somewhere before `bound`, and where it first is.
-#[inline(always)]
-fn overlap<S: Simd>(entry: V3<f32x8<S>>, exit: V3<f32x8<S>>, bound: f32) -> (LaneMask, f32x8<S>) {
-    let simd = entry.x.simd;
-    // Above zero, so that the sign of a zero decides nothing.
-    let entry = most(most(entry.x, entry.y), most(entry.z, f32x8::splat(simd, f32::MIN_POSITIVE)));
-    let exit = least(least(exit.x, exit.y), least(exit.z, f32x8::splat(simd, bound)));
-    (bits(exit.bitcast::<i32x8<S>>().simd_gt(entry.bitcast::<i32x8<S>>() - SLACK_STEPS)), entry)
 }

@@ -3,7 +3,7 @@
 use super::{DOUBLE_SLACK, Triangle};
 use crate::simd::*;
 
-/// Where a ray crosses the plane of each triangle.
+/// Where a ray crosses the plane of each triangle. The point is `(1 - u - v) a + u b + v c`.
 pub(crate) struct Crossing<S: Simd> {
     /// The lanes where that is on the triangle, and not behind the ray's origin. The rest are arbitrary.
     pub hit: S::mask64s,
@@ -31,6 +31,7 @@ pub(crate) fn cross_triangle<S: Simd>(
     let facing = direction.dot(normal);
     let (distance, u, v) = (to_a.dot(normal), ac.dot(across), -ab.dot(across));
 
+    // The bounds are negative, being the least that still counts as zero.
     let size = (ab.abs() + ac.abs()).sum();
     let rounding = size * (to_a.abs().sum() + size) * (-DOUBLE_SLACK / 8.0);
     let slack = rounding * direction.abs().sum();

@@ -1,7 +1,6 @@
 //! Starting to load a group of triangles without waiting for their indices.
 
 use super::Reader;
-use super::format::INDEX_NONE;
 use crate::simd::*;
 
 /// Vertices that between them share a cache line, or at least a page, with most of those of a group.
@@ -10,11 +9,6 @@ use crate::simd::*;
 pub(crate) struct Hint([u32; 4]);
 
 impl Reader<'_> {
-    #[inline(always)]
-    pub fn is_indexed(self) -> bool {
-        !self.0.has_callback() && self.0.index_format != INDEX_NONE
-    }
-
     /// The least and the greatest vertex of some triangles, which must exist, and the nearest to two points between.
     pub fn hint(self, ids: &[u32; WIDTH]) -> Hint {
         let indices = ids.map(|id| self.indices(self.0.index_format, id));

@@ -28,6 +28,12 @@ impl<'a> Reader<'a> {
         self.0
     }
 
+    /// Whether it has an array of indices.
+    #[inline(always)]
+    pub fn is_indexed(self) -> bool {
+        !self.0.has_callback() && self.0.index_format != INDEX_NONE
+    }
+
     /// Refuses a mesh in which a triangle names a vertex that does not exist.
     pub fn check_indices(self) -> Result<()> {
         self.check_indices_in(0..self.0.triangle_count)
@@ -99,7 +105,7 @@ impl<'a> Reader<'a> {
 
     #[inline(always)]
     pub fn prefetch_indices(self, ids: &[u32]) {
-        if !self.0.has_callback() && self.0.index_format != INDEX_NONE {
+        if self.is_indexed() {
             ids.iter().for_each(|&id| prefetch(self.triangle_address(id)));
         }
     }

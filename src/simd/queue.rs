@@ -209,7 +209,7 @@ impl<'a, const COLUMNS: usize, const ROWS: usize> Queue<'a, COLUMNS, ROWS> {
     /// For a queue that is used as a stack: makes room for that many calls of [`Self::push_lanes`]. On the rare trees
     /// that would fill it, its rows move to the heap.
     #[inline(always)]
-    pub fn make_room(&mut self, spilled: &mut List<[u32; COLUMNS]>, pushes: usize) -> Result<()> {
+    fn make_room(&mut self, spilled: &mut List<[u32; COLUMNS]>, pushes: usize) -> Result<()> {
         if !self.has_room_for(pushes) {
             unlikely();
             spilled.reserve(self.len())?;
@@ -237,6 +237,9 @@ impl<const ROWS: usize> Queue<'_, 1, ROWS> {
     #[inline(always)]
     pub fn append_to(&self, list: &mut List<u32>) -> Result<()> {
         const FEW: usize = 4 * WIDTH;
+        if list.capacity() - list.len() < FEW && self.is_empty() {
+            return Ok(());
+        }
         match self.columns[0].first_chunk::<FEW>() {
             // SAFETY: the first `len` words are initialised.
             Some(words) if self.len <= FEW => unsafe { list.extend_from_partly_set(words, self.len) },

@@ -30,20 +30,42 @@ fn cast_batch_finds_what_single_rays_do() {
             mesh.models().iter().zip([RayMode::Closest, RayMode::First, RayMode::All, RayMode::Closest])
         {
             let body = Body::new(model, &view).at(&pose);
-            let culling = dice.flip();
-            let [collider, closest] =
-                [mode, RayMode::Closest].map(|mode| RayCollider::new(mode).culling(culling).max_distance(1.05));
+            let collider = RayCollider::new(mode).culling(dice.flip()).max_distance(1.05);
             let cast = |threads| {
                 let mut hits = vec![RayHit::MISS; rays.len()];
                 (collider.cast_batch(&rays, &body, threads, &mut hits).unwrap(), hits)
             };
             let (report, hits) = same_at_every_level(|| cast(None));
             assert_eq!(cast(Some(&threads)), (report, hits.clone()));
-            let singles: Vec<_> = rays.iter().map(|ray| closest.cast(ray, &body).unwrap()).collect();
+            let singles: Vec<_> = rays.iter().map(|ray| collider.cast(ray, &body).unwrap()).collect();
             assert_eq!(report.results, singles.iter().flatten().count());
             assert!(report.results > 0 && report.results < rays.len());
-            assert_eq!(hits, singles.iter().map(|single| single.unwrap_or(RayHit::MISS)).collect::<Vec<_>>());
+            for (hit, single) in hits.into_iter().zip(singles) {
+                match mode {
+                    RayMode::First => assert_eq!(hit != RayHit::MISS, single.is_some()),
+                    _ => assert_eq!(hit, single.unwrap_or(RayHit::MISS)),
+                }
+            }
         }
+    }
+}
+
+/// Neighbours of the triangle that such a ray hits are within rounding of a hit, so any change to the walk would show.
+#[test]
+fn a_batch_of_grazing_rays_is_the_same_at_every_level() {
+    let (dice, mesh) = (&mut Dice::new(4), TestMesh::floor(32));
+    let (view, [model, ..], collider) = (mesh.view(), mesh.models(), RayCollider::new(RayMode::Closest).culling(false));
+    for slope in [1e-9, 1e-13] {
+        let graze = |_| {
+            let direction = dice.direction().with_z(-slope);
+            Ray::new(mesh.point_on_surface(dice) - direction * dice.between(1.0, 20.0), direction)
+        };
+        let rays: Vec<Ray> = (0..2000).map(graze).collect();
+        let (report, _) = same_at_every_level(|| {
+            let mut hits = vec![RayHit::MISS; rays.len()];
+            (collider.cast_batch(&rays, &Body::new(&model, &view), None, &mut hits).unwrap(), hits)
+        });
+        assert!(report.results > 1000, "{report:?}");
     }
 }
 

@@ -31,9 +31,11 @@ pub(super) fn walk<S: Simd, Q: NearestPairs>(simd: S, pair: &TreePair, query: &m
         }
         if path.is_full() {
             unlikely();
+            let older = spilled.len();
             while let Some(sides) = path.take(simd, query.bound()) {
                 spilled.push(sides)?;
             }
+            spilled[older..].reverse();
         }
     }
     Ok(())
