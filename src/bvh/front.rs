@@ -10,7 +10,7 @@ use crate::simd::*;
 const MAX_BREADTH: usize = 64;
 
 /// A level of more branches keeps the processor busy, and a volume is then better served by its tight test.
-const MAX_NARROW: usize = 4;
+const MAX_NARROW: usize = 3;
 
 /// The most branches that are opened together once more wait.
 const MAX_SPREAD: usize = 24;
@@ -100,12 +100,13 @@ impl<'a, Q: Query, const B: usize> Front<'a, Q, B> {
     ) -> Sparse<'b, B> {
         let (mut level, mut next) = (Sparse::new(level_rows), Sparse::new(next_rows));
         self.opened += 1;
-        self.open(simd, &nodes[first as usize].view(), test, &mut level);
+        self.open(simd, &nodes[first as usize].view(), test, false, &mut level);
         while self.may_open(&level) {
             next.clear();
             self.opened += level.len();
+            let is_wide = Q::ACCEPTS && level.len() > MAX_NARROW;
             while let Some(waiting) = level.take() {
-                self.open(simd, &nodes[waiting[0] as usize].view(), test, &mut next);
+                self.open(simd, &nodes[waiting[0] as usize].view(), test, is_wide, &mut next);
             }
             std::mem::swap(&mut level, &mut next);
         }
@@ -115,16 +116,17 @@ impl<'a, Q: Query, const B: usize> Front<'a, Q, B> {
     /// Whether a level's children fit the next, and the query allows the breadth.
     #[inline(always)]
     fn may_open(&self, level: &Sparse<B>) -> bool {
-        let widest = if Q::ORDERED || self.breadth < MAX_BREADTH { WIDTH } else { MAX_NARROW };
-        !Q::LEAF_BY_LEAF
-            && !level.is_empty()
-            && level.len() <= widest
-            && level.len() + self.leaves.len() <= self.breadth
+        !Q::LEAF_BY_LEAF && !level.is_empty() && level.len() <= WIDTH && level.len() + self.leaves.len() <= self.breadth
     }
 
     #[inline(always)]
-    fn open<S: Simd>(&mut self, simd: S, branch: &Node, test: &impl BoxTest, next: &mut Sparse<B>) {
-        let (lanes, distances) = test.test_boxes(simd, branch);
+    fn open<S: Simd>(&mut self, simd: S, branch: &Node, test: &impl BoxTest, is_wide: bool, next: &mut Sparse<B>) {
+        let (lanes, distances) = if is_wide {
+            let (near, inside) = test.test_among_many(simd, branch);
+            (near | inside, f32x8::splat(simd, 0.0))
+        } else {
+            test.test_boxes(simd, branch)
+        };
         let waiting = if Q::LEAF_BY_LEAF {
             lanes & branch.child_lanes(simd)
         } else {
