@@ -56,6 +56,20 @@ private:
     std::exception_ptr mCaught;
 };
 
+/// Views a class as the C structure of the same layout, or the other way round.
+template <class Twin, class Class> const Twin* ViewAs(const Class* object) {
+    static_assert(sizeof(Twin) == sizeof(Class) && alignof(Twin) == alignof(Class), "the layouts must match");
+    return reinterpret_cast<const Twin*>(object);
+}
+template <class Twin, class Class> Twin* ViewAs(Class* object) {
+    return const_cast<Twin*>(ViewAs<Twin>(static_cast<const Class*>(object)));
+}
+
+template <class List> constexpr size_t WordsPerElement() {
+    static_assert(sizeof(*List().data) % sizeof(udword) == 0, "an element must be a whole number of words");
+    return sizeof(*List().data) / sizeof(udword);
+}
+
 /// Lends a Container's memory, with no copy, as a C list of wider elements such as opc_pair_list.
 ///
 /// The Container is empty until the loan ends, so a callback that looks at it cannot see freed memory.
@@ -63,27 +77,47 @@ template <class List> class LentList {
 public:
     explicit LentList(IceCore::Container& owner, bool emptied = false) : mOwner(owner.Native()) {
         mList.data = reinterpret_cast<decltype(mList.data)>(mOwner.data);
-        mList.count = emptied ? 0 : mOwner.count / WordsPerElement();
-        mList.capacity = mOwner.capacity / WordsPerElement();
+        mList.count = emptied ? 0 : mOwner.count / WordsPerElement<List>();
+        mList.capacity = mOwner.capacity / WordsPerElement<List>();
         mOwner = opc_id_list();
     }
     ~LentList() {
         if (mOwner.data) opc_id_list_free(&mOwner);
         mOwner.data = reinterpret_cast<uint32_t*>(mList.data);
-        mOwner.count = mList.count * WordsPerElement();
-        mOwner.capacity = mList.capacity * WordsPerElement();
+        mOwner.count = mList.count * WordsPerElement<List>();
+        mOwner.capacity = mList.capacity * WordsPerElement<List>();
     }
     LentList(const LentList&) = delete;
     LentList& operator=(const LentList&) = delete;
 
     List* Get() { return &mList; }
+    const udword* Words() const { return reinterpret_cast<const udword*>(mList.data); }
 
 private:
-    static constexpr size_t WordsPerElement() { return sizeof(*List().data) / sizeof(udword); }
-    static_assert(sizeof(*List().data) % sizeof(udword) == 0, "an element must be a whole number of words");
-
     opc_id_list& mOwner;
     List mList;
+};
+
+/// The same for a call that runs no callback, and empties the list itself. It only changes the units of the counts.
+template <class List> class RecountedList {
+public:
+    explicit RecountedList(IceCore::Container& owner) : mList(owner.Native()) {
+        mList.count = 0;
+        mList.capacity /= WordsPerElement<List>();
+    }
+    ~RecountedList() {
+        mList.count *= WordsPerElement<List>();
+        mList.capacity *= WordsPerElement<List>();
+    }
+    RecountedList(const RecountedList&) = delete;
+    RecountedList& operator=(const RecountedList&) = delete;
+
+    /// Only the library may look through it.
+    List* Get() { return ViewAs<List>(&mList); }
+    const udword* Words() const { return mList.data; }
+
+private:
+    opc_id_list& mList;
 };
 
 /// Owns one object of the C interface, or none. It can be moved, but not copied.
@@ -110,15 +144,6 @@ public:
 private:
     Object* mObject;
 };
-
-/// Views a class as the C structure of the same layout, or the other way round.
-template <class Twin, class Class> const Twin* ViewAs(const Class* object) {
-    static_assert(sizeof(Twin) == sizeof(Class) && alignof(Twin) == alignof(Class), "the layouts must match");
-    return reinterpret_cast<const Twin*>(object);
-}
-template <class Twin, class Class> Twin* ViewAs(Class* object) {
-    return const_cast<Twin*>(ViewAs<Twin>(static_cast<const Class*>(object)));
-}
 
 // The C twin of an object or of an array. Null stays null, which for a matrix is the identity.
 inline const opc_point* AsC(const IceMaths::Point* point) { return ViewAs<opc_point>(point); }

@@ -144,19 +144,20 @@ private:
         if (mHitCallback) return SearchWithHitCallback(ray, target, OpcImpl::AsC(world), cache);
         if (target.HasCallback()) return SearchWithMeshCallback(ray, target, OpcImpl::AsC(world), cache);
         mNative.base.mesh = OpcImpl::MeshReading::Arrays(target.mesh);
-        const opc_status status = Cast(mNative.ray, ray, target.native, OpcImpl::AsC(world), cache);
+        const opc_status status = Cast<OpcImpl::RecountedList>(mNative.ray, ray, target.native, OpcImpl::AsC(world), cache);
         return OpcImpl::Succeeded(status) || target.Explain();
     }
 
     /// Lets the library fill the destination, if there is one.
+    template <template <class> class Loan>
     opc_status Cast(opc_ray_collider& collider, const opc_ray* ray, const opc_model* model, const opc_matrix* world,
                     udword* cache) {
         if (!mStabbedFaces) return opc_ray_collide(&collider, ray, model, world, cache);
-        OpcImpl::LentList<opc_hit_list> hits(*mStabbedFaces, /* emptied = */ true);
+        Loan<opc_hit_list> hits(*mStabbedFaces);
         collider.destination = hits.Get();
         const opc_status status = opc_ray_collide(&collider, ray, model, world, cache);
         collider.destination = nullptr;
-        if (cache && hits.Get()->count) *cache = hits.Get()->data->triangle;
+        if (cache && collider.base.results) *cache = hits.Words()[0];
         return status;
     }
 
@@ -165,7 +166,7 @@ private:
             const OpcImpl::MeshReading reading(target.mesh, carrier);
             collider.base.mesh = reading.Get();
             udword tried = cache ? *cache : INVALID_ID;  // The library has a copy, since a callback may use the cache.
-            const opc_status status = Cast(collider.ray, ray, target.native, world, cache ? &tried : nullptr);
+            const opc_status status = Cast<OpcImpl::LentList>(collider.ray, ray, target.native, world, cache ? &tried : nullptr);
             if (cache && collider.base.results) *cache = tried;
             return status;
         };

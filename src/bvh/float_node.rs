@@ -34,12 +34,10 @@ impl FloatNode {
 
     #[inline(always)]
     pub(super) fn distances<S: Simd>(&self, simd: S, ruler: &Ruler) -> [V3<f32x8<S>>; 2] {
-        let [near, far] = ruler.facing(&self.faces);
-        let (near, far) = (V3::load(simd, near), V3::load(simd, far));
         let factor = V3::splat(simd, ruler.negated_inverse.truncate());
         // Both factors are negated, so that the faces can be subtracted straight from memory.
         let origin = V3::splat(simd, ruler.origin.truncate());
-        [(origin - near) * factor, (origin - far) * factor]
+        [(origin - self.faces(simd, 0)) * factor, (origin - self.faces(simd, 1)) * factor]
     }
 }
 

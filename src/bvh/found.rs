@@ -1,8 +1,10 @@
-//! The walk's second stage, which tests the boxes in a group of leaves.
+//! The walk's later stages, which test the boxes in a group of leaves, and then the triangles in those.
 
 use super::front::{LEAF_ROWS, Leaves};
-use super::walk::MAX_CACHED_LEAVES;
-use super::{BoxTest, GridNode, Query, Stored};
+use super::node::node_at;
+use super::walk::{MAX_CACHED_LEAVES, Visits};
+use super::{BoxTest, Bvh, GridNode, Query, Stored};
+use crate::error::Flow;
 use crate::simd::*;
 
 const TRIANGLE_ROWS: usize = (LEAF_ROWS + 1) * WIDTH;
@@ -23,8 +25,14 @@ pub(super) struct Found<'a> {
 
 impl<'a> Found<'a> {
     #[inline(always)]
-    pub fn new<Q: Query>([doubtful, accepted]: &'a mut FoundRows, query: &Q) -> Self {
-        Self { doubtful: Queue::new(doubtful), accepted: Queue::new(accepted), room: Q::ACCEPTS.then(|| query.room()) }
+    pub fn new([doubtful, accepted]: &'a mut FoundRows, room: Option<usize>) -> Self {
+        Self { doubtful: Queue::new(doubtful), accepted: Queue::new(accepted), room }
+    }
+
+    /// Moves the triangles to one that borrows this one's memory.
+    #[inline(always)]
+    pub fn take(&mut self) -> Found<'_> {
+        Found { doubtful: self.doubtful.take(), accepted: self.accepted.take(), room: self.room }
     }
 
     #[inline(always)]
@@ -34,7 +42,7 @@ impl<'a> Found<'a> {
             tickets.iter().for_each(|&ticket| GridNode::prefetch(nodes, T::index(ticket)));
         }
         for &ticket in tickets {
-            let leaf = &nodes[T::index(ticket)].view();
+            let leaf = &node_at(nodes, T::index(ticket));
             test.turn_to(ticket);
             let ((doubtful, certain), present) = (test.test_leaf(simd, leaf), leaf.present_lanes(simd));
             self.doubtful.push_lanes([test.tickets(simd, leaf)], doubtful & present);
@@ -46,4 +54,34 @@ impl<'a> Found<'a> {
             }
         }
     }
+
+    /// The last stage, which shows the query the triangles.
+    #[inline(always)]
+    pub fn hand_over<S: Simd, Q: Query>(self, simd: S, bvh: &Bvh, query: &mut Q, visits: &mut Visits) -> Flow {
+        let Self { doubtful, accepted, .. } = self;
+        if Q::ACCEPTS {
+            query.accept(&accepted)?;
+        }
+        query.afford(visits.boxes)?;
+        if doubtful.is_empty() {
+            return Ok(());
+        }
+        if bvh.leaves.len() > MAX_CACHED_LEAVES && doubtful.len() > WIDTH {
+            query.prefetch(doubtful.column(0));
+        }
+        let tested = &mut visits.triangles;
+        match Q::HAS_SHORT_TEST {
+            true => test_triangles(simd, query, doubtful, tested),
+            false => outlined!(simd, move test_triangles(simd, query, doubtful, tested)),
+        }
+    }
+}
+
+#[inline(always)]
+fn test_triangles<S: Simd, Q: Query>(simd: S, query: &mut Q, mut doubtful: Ids, tested: &mut usize) -> Flow {
+    for ([ids], count) in doubtful.batches_of(Q::batch_size::<S>()) {
+        *tested += count;
+        query.test_triangles(simd, ids, first_lanes(count))?;
+    }
+    Ok(())
 }

@@ -2,8 +2,9 @@
 
 use std::marker::PhantomData;
 
+use super::node::node_at;
 use super::walk::MAX_CACHED_LEAVES;
-use super::{BoxTest, Link, Node, Query, Stored};
+use super::{BoxTest, Link, MAX_DEPTH, Node, Query, Stored};
 use crate::simd::*;
 
 /// The most nodes that may wait while the walk goes level by level. A query that allows so many wants everything.
@@ -18,13 +19,16 @@ const MAX_SPREAD: usize = 24;
 pub(super) const LEAF_ROWS: usize = 3 * MAX_BREADTH;
 
 /// Enough for any tree of ordinary depth. A deeper one spills to the heap.
-const DEFERRED_ROWS: usize = 12 * SPARSE_ROWS;
+const DEFERRED_ROWS: usize = 12 * LEVEL_ROWS;
 
 /// With only these left, branches are opened one at a time, which needs no more than a node's worth for each level.
-const RESERVED_ROWS: usize = 3 * SPARSE_ROWS;
+const RESERVED_ROWS: usize = 3 * LEVEL_ROWS;
 
 /// The nodes that were set aside. A leaf is among them only if it is the root, or the query goes leaf by leaf.
 pub(super) type Deferred<'a, const COLUMNS: usize> = Queue<'a, COLUMNS, DEFERRED_ROWS>;
+/// The branches of a dive, deepest on top. No depth ever has more than the children of two.
+pub(super) type Pending<'a> = Queue<'a, 1, PENDING_ROWS>;
+pub(super) const PENDING_ROWS: usize = 2 * WIDTH * (MAX_DEPTH + 1);
 pub(super) type Leaves<'a> = Queue<'a, 1, LEAF_ROWS>;
 
 /// A row of a queue: what waits, and if there is a column for one its word, which is a distance.
@@ -35,8 +39,7 @@ pub(super) fn row<T: Copy, const COLUMNS: usize>(item: T, word: T) -> [T; COLUMN
     row
 }
 
-/// Branches wait in rows of `B` columns.
-pub(super) struct Front<'a, Q, const B: usize> {
+pub(super) struct Front<'a, Q> {
     pub leaves: Leaves<'a>,
     /// The number of branches whose boxes it has tested.
     pub opened: usize,
@@ -44,7 +47,7 @@ pub(super) struct Front<'a, Q, const B: usize> {
     query: PhantomData<Q>,
 }
 
-impl<'a, Q: Query, const B: usize> Front<'a, Q, B> {
+impl<'a, Q: Query> Front<'a, Q> {
     #[inline(always)]
     pub fn new(leaves: Leaves<'a>, breadth: usize) -> Self {
         Self { leaves, opened: 0, breadth: breadth.min(MAX_BREADTH), query: PhantomData }
@@ -53,7 +56,7 @@ impl<'a, Q: Query, const B: usize> Front<'a, Q, B> {
     /// Goes on from the nodes that were set aside. `deferred` must have room for a level. Subtrees that the
     /// query accepts untested are added to `whole`.
     #[inline(always)]
-    pub fn find_leaves<S: Simd>(
+    pub fn find_leaves<S: Simd, const B: usize>(
         &mut self,
         simd: S,
         nodes: &[impl Stored],
@@ -63,7 +66,7 @@ impl<'a, Q: Query, const B: usize> Front<'a, Q, B> {
     ) {
         let wants_all = Q::IS_PARTY || (!Q::LEAF_BY_LEAF && self.breadth == MAX_BREADTH);
         // A query of bounded breadth goes on from the nearest branch alone, until it has a leaf.
-        let mut level_rows = [storage(), storage()];
+        let mut level_rows = storage();
         while !Q::IS_PARTY
             && self.leaves.is_empty()
             && if wants_all { deferred.len() == 1 } else { deferred.has_room_for(WIDTH) }
@@ -78,7 +81,7 @@ impl<'a, Q: Query, const B: usize> Front<'a, Q, B> {
 
     /// Takes up the latest node that was set aside and still matters. Returns its link unless it is a leaf.
     #[inline(always)]
-    fn resume(&mut self, deferred: &mut Deferred<B>, bound: f32) -> Option<u32> {
+    fn resume<const B: usize>(&mut self, deferred: &mut Deferred<B>, bound: f32) -> Option<u32> {
         let is_within = |waiting: &[u32; B]| !Q::ORDERED || f32::from_bits(waiting[B - 1]) <= bound;
         let link = std::iter::from_fn(|| deferred.pop()).find(is_within)?[0];
         if Link(link).is_leaf() {
@@ -95,35 +98,53 @@ impl<'a, Q: Query, const B: usize> Front<'a, Q, B> {
         simd: S,
         nodes: &[impl Stored],
         first: u32,
-        [level_rows, next_rows]: &'b mut [Storage<B, SPARSE_ROWS>; 2],
+        rows: &'b mut LevelRows,
         test: &impl BoxTest,
-    ) -> Sparse<'b, B> {
-        let (mut level, mut next) = (Sparse::new(level_rows), Sparse::new(next_rows));
+    ) -> Level<'b> {
         self.opened += 1;
-        self.open(simd, &nodes[first as usize].view(), test, false, &mut level);
+        let mut level = Level::new(rows, self.open(simd, &node_at(nodes, first as usize), test, false));
         while self.may_open(&level) {
-            next.clear();
             self.opened += level.len();
             let is_wide = Q::ACCEPTS && level.len() > MAX_NARROW;
-            while let Some(waiting) = level.take() {
-                self.open(simd, &nodes[waiting[0] as usize].view(), test, is_wide, &mut next);
-            }
-            std::mem::swap(&mut level, &mut next);
+            level.advance(
+                #[inline(always)]
+                |link| self.open(simd, &node_at(nodes, link as usize), test, is_wide),
+            );
         }
         level
     }
 
+    /// Goes depth first until it has a leaf, or nothing is pending. Two branches are opened at a time, since the
+    /// processor tests the second while it waits for the first.
+    #[inline(always)]
+    pub fn dive<S: Simd>(&mut self, simd: S, nodes: &[impl Stored], pending: &mut Pending, test: &impl BoxTest) {
+        while self.leaves.is_empty()
+            && let Some([top]) = pending.pop()
+        {
+            if let Some([second]) = pending.pop() {
+                self.open_onto(simd, &node_at(nodes, second as usize), pending, test);
+            }
+            self.open_onto(simd, &node_at(nodes, top as usize), pending, test);
+        }
+    }
+
+    #[inline(always)]
+    pub fn open_onto<S: Simd>(&mut self, simd: S, branch: &Node, pending: &mut Pending, test: &impl BoxTest) {
+        let (links, _, waiting) = self.open(simd, branch, test, false);
+        pending.push_lanes([links], waiting);
+        self.opened += 1;
+    }
+
     /// Whether a level's children fit the next, and the query allows the breadth.
     #[inline(always)]
-    fn may_open(&self, level: &Sparse<B>) -> bool {
+    fn may_open(&self, level: &Level) -> bool {
         !Q::LEAF_BY_LEAF && !level.is_empty() && level.len() <= WIDTH && level.len() + self.leaves.len() <= self.breadth
     }
 
     #[inline(always)]
-    fn open<S: Simd>(&mut self, simd: S, branch: &Node, test: &impl BoxTest, is_wide: bool, next: &mut Sparse<B>) {
+    fn open<S: Simd>(&mut self, simd: S, branch: &Node, test: &impl BoxTest, is_wide: bool) -> Group<S> {
         let (lanes, distances) = if is_wide {
-            let (near, inside) = test.test_among_many(simd, branch);
-            (near | inside, f32x8::splat(simd, 0.0))
+            (test.test_among_many(simd, branch).0, f32x8::splat(simd, 0.0))
         } else {
             test.test_boxes(simd, branch)
         };
@@ -132,7 +153,7 @@ impl<'a, Q: Query, const B: usize> Front<'a, Q, B> {
         } else {
             self.keep_leaves(simd, branch, branch.links(simd), lanes)
         };
-        next.push_lanes(row(branch.links(simd), distances.bitcast()), waiting);
+        (branch.links(simd), distances, waiting)
     }
 
     /// Keeps those of `lanes` that lead to leaves, and returns those that lead to branches.
@@ -146,7 +167,7 @@ impl<'a, Q: Query, const B: usize> Front<'a, Q, B> {
     /// Opens many of the latest branches that were set aside, and then many of theirs, until a queue is nearly full.
     /// Children inherit their parent's distance.
     #[inline(always)]
-    fn spread_out<S: Simd, N: Stored, T: BoxTest>(
+    fn spread_out<S: Simd, N: Stored, T: BoxTest, const B: usize>(
         &mut self,
         simd: S,
         nodes: &[N],
@@ -169,12 +190,12 @@ impl<'a, Q: Query, const B: usize> Front<'a, Q, B> {
             }
             for (&ticket, &distance) in level.column(0).iter().zip(level.column(B - 1)) {
                 test.turn_to(ticket);
-                let branch = &nodes[T::index(ticket)].view();
+                let branch = &node_at(nodes, T::index(ticket));
                 let ((lanes, inside), tickets) = (test.test_among_many(simd, branch), test.tickets(simd, branch));
                 if Q::ACCEPTS {
                     whole.push_lanes([tickets], inside & branch.child_lanes(simd));
                 }
-                deferred.push_tagged(tickets, distance, self.keep_leaves(simd, branch, tickets, lanes));
+                deferred.push_tagged(tickets, distance, self.keep_leaves(simd, branch, tickets, lanes & !inside));
             }
         }
     }
@@ -182,13 +203,11 @@ impl<'a, Q: Query, const B: usize> Front<'a, Q, B> {
 
 /// Sets a level aside. If it is `sorted`, the nearest is on top.
 #[inline(always)]
-pub(super) fn defer<const B: usize>(mut level: Sparse<B>, deferred: &mut Deferred<B>, sorted: bool) {
+pub(super) fn defer<const B: usize>(mut level: Level, deferred: &mut Deferred<B>, sorted: bool) {
     let bottom = deferred.len();
-    while let Some(mut waiting) = level.take() {
-        if sorted {
-            // Distances sort as their bits do, but for the sign that some SIMD levels give a zero.
-            waiting[B - 1] = f32::from_bits(waiting[B - 1]).abs().to_bits();
-        }
+    while let Some([link, distance]) = level.take() {
+        // Distances sort as their bits do, but for the sign that some SIMD levels give a zero.
+        let waiting = row(link, f32::from_bits(distance).abs().to_bits());
         let mut place = deferred.len();
         deferred.push(waiting);
         while sorted && place > bottom && deferred.column(B - 1)[place - 1] < waiting[B - 1] {

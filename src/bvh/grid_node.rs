@@ -60,8 +60,8 @@ impl GridNode {
         if let Some(point) = point {
             origin -= twice(simd, point);
         }
-        let ([x, y, z], steps, origin) = (&self.faces, spread(steps), spread(origin));
-        Boxes { min: place([&x[0], &y[0], &z[0]], steps, origin), max: place([&x[1], &y[1], &z[1]], steps, origin) }
+        let [min, max] = self.place(steps, origin);
+        Boxes { min, max }
     }
 
     /// In every lane, a bound on how far any face is outside its contents: a step, its slack and the padding.
@@ -81,18 +81,25 @@ impl GridNode {
     pub(super) fn distances<S: Simd>(&self, simd: S, ruler: &Ruler) -> [V3<f32x8<S>>; 2] {
         let [origin, steps] = self.grid(simd);
         let start = (load_twice(simd, ruler.origin.into()) - origin) * load_twice(simd, ruler.negated_inverse.into());
-        let (steps, start) = (spread(steps * load_twice(simd, ruler.short_inverse.into())), spread(start));
-        let [near, far] = ruler.facing(&self.faces);
-        [place(near, steps, start), place(far, steps, start)]
+        self.place(steps * load_twice(simd, ruler.short_inverse.into()), start)
     }
-}
 
-/// Faces times `step`, plus `start`. The products must be exact.
-#[inline(always)]
-fn place<S: Simd>([x, y, z]: [&[u8; WIDTH]; 3], step: V3<f32x8<S>>, start: V3<f32x8<S>>) -> V3<f32x8<S>> {
-    let simd = step.x.simd;
-    V3 { x: floats_from_bytes(simd, x), y: floats_from_bytes(simd, y), z: floats_from_bytes(simd, z) }
-        .exact_mul_add(step, start)
+    /// The lower and the upper faces times `step`, plus `start`. Both are [`twice`], and the products must be exact.
+    #[inline(always)]
+    fn place<S: Simd>(&self, step: f32x8<S>, start: f32x8<S>) -> [V3<f32x8<S>>; 2] {
+        let (simd, step, start) = (step.simd, spread(step), spread(start));
+        [self.faces(simd, 0).exact_mul_add(step, start), self.faces(simd, 1).exact_mul_add(step, start)]
+    }
+
+    #[inline(always)]
+    fn faces<S: Simd>(&self, simd: S, side: usize) -> V3<f32x8<S>> {
+        let [x, y, z] = &self.faces;
+        V3 {
+            x: floats_from_bytes(simd, &x[side]),
+            y: floats_from_bytes(simd, &y[side]),
+            z: floats_from_bytes(simd, &z[side]),
+        }
+    }
 }
 
 impl Stored for GridNode {

@@ -7,7 +7,7 @@ use super::{Bvh, GridNode, Link, Stored};
 use crate::mesh::{Hint, Reader};
 use crate::simd::BASELINE;
 use crate::threads::{Threads, for_each_run};
-use crate::{List, Result};
+use crate::{List, Mesh, Result};
 
 /// A smaller mesh stays in the caches.
 const MIN_LEAVES: usize = 1 << 14;
@@ -38,9 +38,9 @@ impl Bvh {
     /// Starts to load the triangles of some leaves. Beside the misses that it saves, a call costs nothing.
     #[cold]
     #[inline(never)]
-    pub(super) fn take_hints(&self, reader: Reader, leaves: &[u32]) {
+    pub(super) fn take_hints(&self, mesh: &Mesh, leaves: &[u32]) {
         for index in leaves.iter().map(|&link| Link(link).index()) {
-            reader.take_hint(&self.leaves[index].view().named(BASELINE), self.hints.get(index));
+            mesh.take_hint(&self.leaves[index].view().named(BASELINE), self.hints.get(index));
         }
     }
 }

@@ -76,6 +76,12 @@ pub(super) trait Stored: Copy {
     fn set_boxes<S: Simd>(&mut self, boxes: &Boxes<S>, extent: &Extent<S>);
 }
 
+/// `nodes[index]`, but for a panic that names no numbers, so that a hot loop need not keep them in registers.
+#[inline(always)]
+pub(super) fn node_at(nodes: &[impl Stored], index: usize) -> Node<'_> {
+    nodes.get(index).expect("a link leads to a node").view()
+}
+
 /// The union of a node's boxes, and how much each must be padded. All are [`twice`], and zero if it is empty.
 #[derive(Clone, Copy)]
 pub(super) struct Extent<S: Simd> {
@@ -182,7 +188,7 @@ impl<'a> Node<'a> {
         .scaled(scale)
     }
 
-    /// On each axis, how far along a ray it enters each box, and leaves it.
+    /// On each axis, how far along a ray the lower face of each box is, and the upper.
     #[inline(always)]
     pub fn distances<S: Simd>(&self, simd: S, ruler: &Ruler) -> [V3<f32x8<S>>; 2] {
         match self {

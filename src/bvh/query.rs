@@ -24,6 +24,10 @@ pub(crate) trait Query {
     /// Whether its test of boxes ever accepts a triangle.
     const ACCEPTS: bool = false;
 
+    /// Whether its test of triangles is so short that a call would count. A longer one is better off in a function of
+    /// its own, with all the registers.
+    const HAS_SHORT_TEST: bool = false;
+
     /// How many triangles it tests at a time.
     #[inline(always)]
     fn batch_size<S: Simd>() -> usize {
@@ -84,8 +88,8 @@ pub(crate) trait BoxTest {
     /// The boxes that matter, and for an ordered query a lower bound, not negative, on the distance to each.
     fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>);
 
-    /// For a branch, once so many wait that a tight test serves better than a quick one: the children that need opening,
-    /// and those that it accepts whole.
+    /// For a branch, once so many wait that a tight test serves better than a quick one: the children that matter,
+    /// and those of them that it accepts whole.
     #[inline(always)]
     fn test_among_many<S: Simd>(&self, simd: S, branch: &Node) -> (LaneMask, LaneMask) {
         (self.test_boxes(simd, branch).0, 0)

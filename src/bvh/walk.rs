@@ -11,7 +11,7 @@
 
 use super::found::{Found, FoundRows};
 use super::front::{Deferred, Front, Leaves, defer, row};
-use super::{BoxTest, Branches, Bvh, Query};
+use super::{Branches, Bvh, Query};
 use crate::List;
 use crate::error::Flow;
 use crate::simd::*;
@@ -29,26 +29,22 @@ pub(super) const MAX_CACHED_LEAVES: usize = 4096;
 /// Shows the query every triangle that its box tests lead to.
 #[inline(always)]
 pub(crate) fn walk<Q: Query>(bvh: &Bvh, query: &mut Q, visits: &mut Visits) -> Flow {
-    if const { Q::ORDERED } {
-        Walk::<Q, 2> { bvh, query, visits }.in_rounds(&mut [storage(), storage()], None)
-    } else {
-        Walk::<Q, 1> { bvh, query, visits }.in_rounds(&mut [storage(), storage()], None)
-    }
+    walk_on(bvh, query, visits, &mut [storage(), storage()], None)
 }
 
-/// The same for a query that is so short that setting out counts. Its first round is inlined, and uses `test`.
+/// Starts at the root, or goes on from the leaves that were found and the level that was too wide to open.
 #[inline(always)]
-pub(crate) fn short_walk<S: Simd, Q: Query>(
-    simd: S,
+pub(super) fn walk_on<Q: Query>(
     bvh: &Bvh,
     query: &mut Q,
-    test: impl BoxTest,
     visits: &mut Visits,
+    rows: &mut FoundRows,
+    begun: Option<(Leaves, Level)>,
 ) -> Flow {
     if const { Q::ORDERED } {
-        Walk::<Q, 2> { bvh, query, visits }.set_out(simd, test)
+        Walk::<Q, 2> { bvh, query, visits }.in_rounds(rows, begun)
     } else {
-        Walk::<Q, 1> { bvh, query, visits }.set_out(simd, test)
+        Walk::<Q, 1> { bvh, query, visits }.in_rounds(rows, begun)
     }
 }
 
@@ -60,41 +56,8 @@ struct Walk<'a, Q, const B: usize> {
 }
 
 impl<Q: Query, const B: usize> Walk<'_, Q, B> {
-    /// Most walks are one round. With no loop around it, the compiler prepares for no other. A longer walk gets a copy
-    /// of `self`, so that this one stays in registers.
-    #[inline(always)]
-    fn set_out<S: Simd>(mut self, simd: S, mut test: impl BoxTest) -> Flow {
-        let rows = &mut [storage(), storage()];
-        if self.bvh.root.is_leaf() {
-            unlikely();
-            return Self { ..self }.in_rounds(rows, None);
-        }
-        let (mut leaf_rows, mut level_rows) = (storage(), [storage(), storage()]);
-        let mut front = Front::<Q, B>::new(Queue::new(&mut leaf_rows), self.query.breadth());
-        let unopened = match &self.bvh.branches {
-            Branches::Float(nodes) => front.descend(simd, nodes, 0, &mut level_rows, &test),
-            Branches::Grid(nodes) => front.descend(simd, nodes, 0, &mut level_rows, &test),
-        };
-        self.visits.boxes += WIDTH * front.opened;
-        if !unopened.is_empty() {
-            unlikely();
-            return Self { ..self }.in_rounds(rows, Some((front.leaves, unopened)));
-        }
-        let mut found = Found::new(rows, self.query);
-        // A longer walk has enough triangles in a round to hide their misses without hints.
-        if self.bvh.needs_hints()
-            && let Some(reader) = self.query.reader()
-        {
-            self.bvh.take_hints(reader, front.leaves.column(0));
-        }
-        found.sort_out(simd, &self.bvh.leaves, &front.leaves, &mut test);
-        self.visits.boxes += WIDTH * front.leaves.len();
-        self.finish_round(simd, found)
-    }
-
-    /// Starts at the root, or goes on from the leaves that were found and the level that was too wide to open.
     #[inline(never)]
-    fn in_rounds(mut self, rows: &mut FoundRows, begun: Option<(Leaves, Sparse<B>)>) -> Flow {
+    fn in_rounds(mut self, rows: &mut FoundRows, begun: Option<(Leaves, Level)>) -> Flow {
         let (mut deferred_rows, mut leaf_rows, mut spilled) = (storage(), storage(), List::new());
         let (mut deferred, mut leaves) = (Queue::new(&mut deferred_rows), Queue::new(&mut leaf_rows));
         match begun {
@@ -122,10 +85,10 @@ impl<Q: Query, const B: usize> Walk<'_, Q, B> {
         deferred: &mut Deferred<B>,
         leaves: &mut Leaves,
     ) -> Flow {
-        let mut front = Front::<Q, B>::new(leaves.take(), self.query.breadth());
+        let mut front = Front::<Q>::new(leaves.take(), self.query.breadth());
         let mut whole_rows = storage();
         let mut whole = Queue::new(&mut whole_rows);
-        let mut found = Found::new(rows, self.query);
+        let mut found = Found::new(rows, Q::ACCEPTS.then(|| self.query.room()));
         {
             let mut test = self.query.box_test();
             match &self.bvh.branches {
@@ -139,32 +102,6 @@ impl<Q: Query, const B: usize> Walk<'_, Q, B> {
             let (bvh, query, accepted) = (self.bvh, &mut *self.query, found.accepted.take());
             outlined!(simd, move bvh.accept_below(simd, whole, accepted, query))?;
         }
-        self.finish_round(simd, found)
-    }
-
-    #[inline(always)]
-    fn finish_round<S: Simd>(&mut self, simd: S, Found { mut doubtful, accepted, .. }: Found) -> Flow {
-        if Q::ACCEPTS {
-            self.query.accept(&accepted)?;
-        }
-        self.query.afford(self.visits.boxes)?;
-        if doubtful.is_empty() {
-            return Ok(());
-        }
-        if self.bvh.leaves.len() > MAX_CACHED_LEAVES && doubtful.len() > WIDTH {
-            self.query.prefetch(doubtful.column(0));
-        }
-        let (query, tested) = (&mut *self.query, &mut self.visits.triangles);
-        // The triangles' test has a function of its own, and so all the registers.
-        outlined!(simd, move {
-            let (before, all, mut done) = (*tested, doubtful.len(), 0);
-            for ([ids], count) in doubtful.batches_of(Q::batch_size::<S>()) {
-                // Whole batches of eight are counted, so that every level counts alike.
-                done += count;
-                *tested = before + done.next_multiple_of(WIDTH).min(all);
-                query.test_triangles(simd, ids, first_lanes(count))?;
-            }
-            Ok(())
-        })
+        found.hand_over(simd, self.bvh, self.query, self.visits)
     }
 }

@@ -9,6 +9,7 @@ use super::mesh::opc_mesh;
 use super::model::{built, opc_model};
 use super::pointers::Mirror;
 use super::shapes::opc_matrix;
+use crate::simd::unlikely;
 use crate::{Body, MaterialFilter, Report, Result};
 
 /// A setting: stop at the first contact.
@@ -68,6 +69,23 @@ impl opc_collider {
         self.flags = if on { self.flags | flag } else { self.flags & !flag };
     }
 
+    /// Whether it has none of the settings that OPCODE lacks. Rays and volumes have a copy of their search for such a
+    /// collider, which is a tenth quicker for knowing.
+    #[inline(always)]
+    pub(super) fn is_classic(&self) -> bool {
+        self.material_filter.is_null() && self.max_results == u32::MAX
+    }
+
+    /// A model as such a collider sees it.
+    ///
+    /// # Safety
+    /// The collider's mesh must be null, or valid during `'a`.
+    #[inline(always)]
+    pub(super) unsafe fn classic_body<'a>(&self, model: &'a opc_model, pose: Option<&'a Affine3A>) -> Body<'a> {
+        // SAFETY: the caller vouches for the mesh.
+        Body { pose, ..Body::new(&model.model, model.mesh_or(unsafe { self.mesh.as_ref() })) }
+    }
+
     /// Stores a query's outcome. A query that fails finds nothing.
     #[inline(always)]
     pub(super) fn record(&mut self, outcome: Result<Report>) -> Result<()> {
@@ -79,12 +97,15 @@ impl opc_collider {
     pub(super) fn store(&mut self, report: Report) {
         let flag = |on: bool, flag: u32| u32::from(on) * flag;
         self.flags = self.flags & !(OPC_FLAG_CONTACT | OPC_FLAG_TEMPORAL_HIT | OPC_FLAG_TRUNCATED)
-            | flag(report.contact(), OPC_FLAG_CONTACT)
+            | flag(report.results > 0, OPC_FLAG_CONTACT)
             | flag(report.temporal_hit, OPC_FLAG_TEMPORAL_HIT)
-            | flag(report.truncated, OPC_FLAG_TRUNCATED);
-        let narrow = |count: usize| count.min(u32::MAX as usize) as u32;
-        (self.results, self.box_tests) = (report.results as u32, narrow(report.box_tests));
-        self.triangle_tests = narrow(report.triangle_tests);
+            | flag(report.truncated, OPC_FLAG_TRUNCATED | OPC_FLAG_CONTACT);
+        let mut tests = [report.box_tests, report.triangle_tests];
+        if u32::try_from(tests[0] | tests[1]).is_err() {
+            unlikely();
+            tests = tests.map(|count| count.min(u32::MAX as usize));
+        }
+        (self.results, self.box_tests, self.triangle_tests) = (report.results as u32, tests[0] as u32, tests[1] as u32);
     }
 }
 

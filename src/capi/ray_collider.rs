@@ -8,9 +8,10 @@ use super::lists::free_list;
 use super::model::opc_model;
 use super::pointers::{Mirror, mirror, required};
 use super::shapes::{opc_matrix, opc_ray};
-use super::status::{attempt, guard, opc_status};
+use super::status::{attempt, catch_panic, guard, opc_status, status_of};
 use crate::error::{Flow, Stop};
-use crate::{List, RayCollider, RayHit, RayMode, Report};
+use crate::simd::{Simd, dispatch_with};
+use crate::{List, RayCollider, RayHit, RayMode, Report, Result};
 
 /// Where a ray meets a triangle: OPCODE's CollisionFace. The point is `(1 - u - v) a + u b + v c` of its corners.
 #[repr(C)]
@@ -148,34 +149,43 @@ pub unsafe extern "C" fn opc_ray_collide(
     world: Option<&opc_matrix>,
     cache: Option<&mut u32>,
 ) -> opc_status {
-    guard(
-        #[inline(always)]
-        || {
-            let caller = Caller(required(NonNull::new(collider), "the collider")?);
-            caller.clear_destination();
-            let outcome = attempt(
-                #[inline(always)]
-                || {
-                    let before = caller.collider();
-                    let cache = cache.filter(|_| before.base.has(OPC_FLAG_TEMPORAL_COHERENCE));
-                    // SAFETY: the caller vouches for the collider's pointers.
-                    let placed = unsafe { Placed::for_collider(&before.base, model, before.base.mesh, world) }?;
-                    let (settings, ray) = (before.settings(), required(ray, "the ray")?.load());
-                    caller.store(settings.collide_inline(&ray, &placed.body(), cache, move |hit| caller.deliver(hit))?);
-                    Ok(())
-                },
-            );
-            if outcome.is_err() {
-                caller.store(Report::default());
-                caller.clear_destination();
-            }
-            outcome
-        },
-    )
+    // SAFETY: the caller vouches for the collider.
+    match (NonNull::new(collider).map(Caller), ray, model) {
+        (Some(caller), Some(ray), Some(model)) if caller.is_plain(cache.is_some()) => catch_panic(move || {
+            dispatch_with!(simd, caller: Caller, ray: &opc_ray, model: &opc_model, world: Option<&opc_matrix> => {
+                    status_of(caller.record(caller.search_plainly(simd, ray, model, world)))
+                }; -> opc_status)
+        }),
+        (caller, ..) => collide_in_general(caller, ray, model, world, cache),
+    }
+}
+
+#[cold]
+#[inline(never)]
+extern "C" fn collide_in_general(
+    caller: Option<Caller>,
+    ray: Option<&opc_ray>,
+    model: Option<&opc_model>,
+    world: Option<&opc_matrix>,
+    cache: Option<&mut u32>,
+) -> opc_status {
+    guard(|| {
+        let caller = required(caller, "the collider")?;
+        caller.clear_destination();
+        caller.record(attempt(|| {
+            let before = caller.collider();
+            let cache = cache.filter(|_| before.base.has(OPC_FLAG_TEMPORAL_COHERENCE));
+            // SAFETY: the caller vouches for the collider's pointers.
+            let placed = unsafe { Placed::for_collider(&before.base, model, before.base.mesh, world) }?;
+            let (settings, ray) = (before.settings(), required(ray, "the ray")?.load());
+            settings.collide_inline(ray, &placed.body(), cache, &mut |hit| caller.deliver(hit))
+        }))
+    })
 }
 
 /// The caller's collider, whose pointers it vouches for. It is only borrowed for moments, so callbacks may use it too.
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 struct Caller(NonNull<opc_ray_collider>);
 
 impl Caller {
@@ -183,6 +193,44 @@ impl Caller {
     fn collider(&self) -> &opc_ray_collider {
         // SAFETY: it is a collider, and the reference is not used once a callback has run.
         unsafe { self.0.as_ref() }
+    }
+
+    #[inline(always)]
+    fn is_plain(self, has_cache: bool) -> bool {
+        let opc_ray_collider { base, hit_callback, .. } = self.collider();
+        base.is_classic() && hit_callback.is_none() && !(has_cache && base.has(OPC_FLAG_TEMPORAL_COHERENCE))
+    }
+
+    #[inline(always)]
+    fn search_plainly<S: Simd>(
+        self,
+        simd: S,
+        ray: &opc_ray,
+        model: &opc_model,
+        world: Option<&opc_matrix>,
+    ) -> Result<Report> {
+        let (pose, settings) = (world.map(opc_matrix::to_pose), self.collider().settings().max_results(usize::MAX));
+        // SAFETY: the caller vouches for the collider's mesh.
+        let body = unsafe { self.collider().base.classic_body(model, pose.as_ref()) };
+        self.clear_destination();
+        Ok(settings
+            .search(
+                simd,
+                ray.load(),
+                &body,
+                #[inline(always)]
+                move |hit| self.list(hit),
+            )?
+            .0)
+    }
+
+    /// Stores a query's outcome. One that fails finds nothing.
+    #[inline(always)]
+    fn record(self, outcome: Result<Report>) -> Result<()> {
+        outcome.map(|report| self.store(report)).inspect_err(|_| {
+            self.store(Report::default());
+            self.clear_destination();
+        })
     }
 
     #[inline(always)]
@@ -200,11 +248,17 @@ impl Caller {
     }
 
     #[inline(always)]
-    fn deliver(self, hit: RayHit) -> Flow {
+    fn list(self, hit: RayHit) -> Flow {
         // SAFETY: it is null or a list, which is no longer borrowed when the callback runs.
         if let Some(list) = unsafe { self.collider().destination.as_mut() } {
             list.native_mut().push(hit)?;
         }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn deliver(self, hit: RayHit) -> Flow {
+        self.list(hit)?;
         let opc_ray_collider { hit_callback, user_data, .. } = *self.collider();
         // SAFETY: the caller vouches for its callback.
         let goes_on = hit_callback.is_none_or(|callback| unsafe { callback(&opc_hit::from_native(hit), user_data) });

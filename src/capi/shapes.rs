@@ -3,6 +3,7 @@
 use glam::{Affine3A, Mat3, Vec3, Vec3A, Vec4};
 
 use super::pointers::mirror;
+use crate::geometry::Line;
 use crate::{Aabb, Capsule, Obb, Plane, Ray, Sphere};
 
 /// A point or a direction.
@@ -107,8 +108,8 @@ impl opc_point {
 
 impl opc_ray {
     #[inline(always)]
-    pub(super) fn load(&self) -> Ray {
-        Ray::new(self.origin.load(), self.direction.load())
+    pub(super) fn load(&self) -> Line {
+        Line { origin: self.origin.load().into(), direction: self.direction.load().into() }
     }
 }
 

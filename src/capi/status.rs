@@ -67,11 +67,21 @@ pub unsafe extern "C" fn opc_set_last_error(message: *const c_char) {
 /// Runs the body of an exported function, and turns its error or panic into a status and a message.
 #[inline(always)]
 pub(super) fn guard(body: impl FnOnce() -> Result<()>) -> opc_status {
-    let checked = AssertUnwindSafe(
+    catch_panic(
         #[inline(always)]
-        || body().map_or_else(refuse, |()| OPC_OK),
-    );
-    catch_unwind(checked).unwrap_or_else(|_| {
+        || status_of(body()),
+    )
+}
+
+/// The halves of [`guard`], for a body that is compiled for each level: this goes inside, and [`catch_panic`] outside.
+#[inline(always)]
+pub(super) fn status_of(outcome: Result<()>) -> opc_status {
+    outcome.map_or_else(refuse, |()| OPC_OK)
+}
+
+#[inline(always)]
+pub(super) fn catch_panic(body: impl FnOnce() -> opc_status) -> opc_status {
+    catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|_| {
         remember(&"internal error: the library panicked");
         OPC_ERROR_INTERNAL
     })

@@ -7,8 +7,9 @@ use super::lists::{free_list, opc_id_list};
 use super::model::opc_model;
 use super::pointers::{Mirror, array, mirror, required};
 use super::shapes::{opc_aabb, opc_capsule, opc_matrix, opc_obb, opc_plane, opc_sphere};
-use super::status::{OPC_OK, attempt, guard, opc_status};
-use crate::{Aabb, Body, Capsule, Obb, Report, Result, Sphere, Volume, VolumeCache, VolumeCollider};
+use super::status::{OPC_OK, attempt, catch_panic, guard, opc_status, status_of};
+use crate::simd::dispatch_with;
+use crate::{Aabb, Capsule, Obb, Report, Result, Sphere, Volume, VolumeCache, VolumeCollider};
 
 /// What a cache remembers about its list. It holds no pointer.
 #[repr(C)]
@@ -72,7 +73,18 @@ pub(super) trait Described {
 
     fn shape(&self, world: Option<&opc_matrix>) -> Self::Shape;
 
-    fn search(settings: VolumeCollider, cache: &mut VolumeCache, shape: &Self::Shape, body: &Body) -> Result<Report>;
+    /// A search by a classic collider, without temporal coherence.
+    ///
+    /// # Safety
+    /// The collider's mesh must be null or valid.
+    unsafe fn search_plainly(
+        collider: &mut opc_collider,
+        cache: &mut opc_volume_cache,
+        shape: &Self,
+        model: &opc_model,
+        shape_world: Option<&opc_matrix>,
+        model_world: Option<&opc_matrix>,
+    ) -> opc_status;
 }
 
 macro_rules! described {
@@ -87,20 +99,32 @@ macro_rules! described {
             }
 
             #[inline(always)]
-            fn search(
-                settings: VolumeCollider,
-                cache: &mut VolumeCache,
-                shape: &$shape,
-                body: &Body,
-            ) -> Result<Report> {
-                settings.$search(cache, shape, body)
+            unsafe fn search_plainly(
+                collider: &mut opc_collider,
+                cache: &mut opc_volume_cache,
+                shape: &Self,
+                model: &opc_model,
+                shape_world: Option<&opc_matrix>,
+                model_world: Option<&opc_matrix>,
+            ) -> opc_status {
+                dispatch_with!(
+                    simd, collider: &mut opc_collider, cache: &mut opc_volume_cache, shape: &$c, model: &opc_model,
+                    shape_world: Option<&opc_matrix>, model_world: Option<&opc_matrix> => {
+                        let pose = model_world.map(opc_matrix::to_pose);
+                        let settings = collider.volume_settings().temporal_coherence(false).max_results(usize::MAX);
+                        // SAFETY: the caller vouches for the mesh.
+                        let body = unsafe { collider.classic_body(model, pose.as_ref()) };
+                        let outcome = settings.$search(simd, cache.native_mut(), &shape.shape(shape_world), &body);
+                        status_of(record(collider, Some(cache), outcome))
+                    }; -> opc_status
+                )
             }
         }
     };
 }
-described!(opc_sphere, "the sphere", Sphere, Sphere::transformed, search_sphere);
-described!(opc_capsule, "the capsule", Capsule, Capsule::transformed, search_capsule);
-described!(opc_obb, "the box", Obb, Obb::transformed, search_obb);
+described!(opc_sphere, "the sphere", Sphere, Sphere::transformed, search_solid);
+described!(opc_capsule, "the capsule", Capsule, Capsule::transformed, search_solid);
+described!(opc_obb, "the box", Obb, Obb::transformed, search_solid);
 // An aligned box is never given a matrix of its own.
 described!(opc_aabb, "the box", Aabb, |bounds: &Aabb, _| *bounds, search_aabb);
 
@@ -121,9 +145,14 @@ unsafe fn collide<T: Described>(
     // SAFETY: the caller vouches for the collider.
     unsafe {
         match (has(OPC_FLAG_TEMPORAL_COHERENCE), has(OPC_FLAG_FIRST_CONTACT)) {
-            (false, _) => search_for(collider, cache, shape, model, shape_world, model_world),
             (true, false) => recall::<T, false>(collider, cache, shape, model, shape_world, model_world),
             (true, true) => recall::<T, true>(collider, cache, shape, model, shape_world, model_world),
+            (false, _) => match (collider, cache, shape, model) {
+                (Some(collider), Some(cache), Some(shape), Some(model)) if collider.is_classic() => {
+                    catch_panic(move || T::search_plainly(collider, cache, shape, model, shape_world, model_world))
+                }
+                (collider, cache, ..) => search_for(collider, cache, shape, model, shape_world, model_world),
+            },
         }
     }
 }
@@ -161,51 +190,38 @@ unsafe extern "C" fn search_for<T: Described>(
     model_world: Option<&opc_matrix>,
 ) -> opc_status {
     // SAFETY: the caller vouches for the collider.
-    unsafe {
-        search(
-            collider,
-            cache,
-            model,
-            model_world,
-            #[inline(always)]
-            |settings, cache, body| T::search(settings, cache, &required(shape, T::NAME)?.shape(shape_world), body),
-        )
-    }
+    unsafe { search(collider, cache, model, model_world, || Ok(required(shape, T::NAME)?.shape(shape_world).into())) }
 }
 
-/// Runs a search, and stores its outcome in the collider.
-///
 /// # Safety
 /// The collider's pointers must be null or valid.
 #[inline(always)]
-unsafe fn search(
+unsafe fn search<'a>(
     collider: Option<&mut opc_collider>,
     mut cache: Option<&mut opc_volume_cache>,
     model: Option<&opc_model>,
     world: Option<&opc_matrix>,
-    run: impl FnOnce(VolumeCollider, &mut VolumeCache, &Body) -> Result<Report>,
+    volume: impl FnOnce() -> Result<Volume<'a>>,
 ) -> opc_status {
-    guard(
-        #[inline(always)]
-        || {
-            let collider = required(collider, "the collider")?;
-            let outcome = attempt(
-                #[inline(always)]
-                || {
-                    let cache = required(cache.as_deref_mut(), "the cache")?.native_mut();
-                    // SAFETY: the caller vouches for the collider.
-                    let placed = unsafe { Placed::for_collider(collider, model, collider.mesh, world) }?;
-                    collider.store(run(collider.volume_settings(), cache, &placed.body())?);
-                    Ok(())
-                },
-            );
-            if outcome.is_err() {
-                collider.store(Report::default());
-                cache.into_iter().for_each(|cache| cache.native_mut().clear());
-            }
-            outcome
-        },
-    )
+    guard(|| {
+        let collider = required(collider, "the collider")?;
+        let outcome = attempt(|| {
+            let cache = required(cache.as_deref_mut(), "the cache")?.native_mut();
+            // SAFETY: the caller vouches for the collider.
+            let placed = unsafe { Placed::for_collider(collider, model, collider.mesh, world) }?;
+            collider.volume_settings().search_any(cache, &volume()?, &placed.body())
+        });
+        record(collider, cache, outcome)
+    })
+}
+
+/// Stores a query's outcome. One that fails finds nothing.
+#[inline(always)]
+fn record(collider: &mut opc_collider, cache: Option<&mut opc_volume_cache>, outcome: Result<Report>) -> Result<()> {
+    outcome.map(|report| collider.store(report)).inspect_err(|_| {
+        collider.store(Report::default());
+        cache.into_iter().for_each(|cache| cache.native_mut().clear());
+    })
 }
 
 /// Leaves the triangles that a sphere touches in `cache->touched`. The matrices place the two, and may be null.
@@ -277,9 +293,7 @@ pub unsafe extern "C" fn opc_planes_collide(
 ) -> opc_status {
     // SAFETY: the caller vouches for the planes and the collider.
     unsafe {
-        let planes = array(planes, plane_count, "the array of planes");
-        search(collider, cache, model, model_world, |settings, cache, body| {
-            settings.search_planes(cache, opc_plane::native_slice(planes?), body)
-        })
+        let planes = || Ok(opc_plane::native_slice(array(planes, plane_count, "the array of planes")?).into());
+        search(collider, cache, model, model_world, planes)
     }
 }

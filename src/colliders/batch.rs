@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use super::ray_hits::HitRules;
 use super::ray_party::{PARTY_SIZE, Party};
 use crate::bvh::Visits;
+use crate::geometry::Line;
 use crate::simd::storage;
 use crate::threads::for_each_run;
 use crate::{Body, Error, List, Ray, RayCollider, RayHit, Report, Result, Threads, Volume, VolumeCollider};
@@ -67,7 +68,7 @@ impl RayCollider {
         let mut rows = storage();
         let mut party = Party::new(triangles, rules, &mut rows);
         for (rays, hits) in rays.chunks(PARTY_SIZE).zip(hits.chunks_mut(PARTY_SIZE)) {
-            let local = rays.iter().map(|ray| body.pose.map_or(*ray, |pose| ray.local_to(pose)));
+            let local = rays.iter().map(|ray| Line::from(ray).local_to(body.pose));
             if !party.cast(body.bvh, local, hits, &mut visits)? {
                 break;
             }

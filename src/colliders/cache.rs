@@ -82,9 +82,14 @@ impl VolumeCache {
             && volume.is_inside(&V::from_words(&self.fat))
     }
 
+    /// Stores the volume that is about to be searched for. It counts only once it is [remembered](Self::remember).
     #[inline(always)]
-    pub(super) fn remember<V: Solid>(&mut self, fat: &V, revision: u64, exact: bool) {
-        (self.revision, self.kind, self.count) = (revision, Self::kind::<V>(exact), self.touched.len() as u32);
+    pub(super) fn note(&mut self, fat: &impl Solid) {
         fat.write_words(&mut self.fat);
+    }
+
+    #[inline(always)]
+    pub(super) fn remember<V: Solid>(&mut self, revision: u64, exact: bool) {
+        (self.revision, self.kind, self.count) = (revision, Self::kind::<V>(exact), self.touched.len() as u32);
     }
 }

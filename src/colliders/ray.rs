@@ -1,10 +1,13 @@
 //! Rays and segments against a mesh.
 
 use super::ray_hits::HitRules;
-use super::ray_search::{Search, Wanted, retest};
-use super::report::{Quota, Report};
-use crate::bvh::Visits;
+use super::ray_search::retest;
+use super::report::Report;
+use crate::bvh::EARLY_BREADTH;
 use crate::error::{Flow, Stop};
+use crate::geometry::Line;
+use crate::model::Triangles;
+use crate::simd::*;
 use crate::{Body, List, Ray, Result};
 
 /// Where a ray meets a triangle. The point is `(1 - u - v) a + u b + v c` of its corners.
@@ -36,6 +39,14 @@ pub enum RayMode {
     Closest,
     /// Whichever is found first.
     First,
+}
+
+impl RayMode {
+    /// See [`Query::breadth`](crate::bvh::Query::breadth).
+    #[inline(always)]
+    pub(super) fn breadth(self) -> usize {
+        if self == Self::All { usize::MAX } else { EARLY_BREADTH }
+    }
 }
 
 /// Casts rays. It holds only settings, which start as OPCODE's.
@@ -88,7 +99,7 @@ impl RayCollider {
     pub(super) fn cast_into(&self, ray: &Ray, body: &Body, place: &mut RayHit) -> Result<Report> {
         let mode = if self.mode == RayMode::All { RayMode::Closest } else { self.mode };
         *place = RayHit::MISS;
-        Self { mode, max_results: 1, ..*self }.collide_inline(ray, body, None, |hit| {
+        Self { mode, max_results: 1, ..*self }.collide_with(ray, body, None, &mut |hit| {
             *place = hit;
             Ok(())
         })
@@ -111,62 +122,43 @@ impl RayCollider {
         cache: Option<&mut u32>,
         on_hit: &mut dyn FnMut(RayHit) -> Result<()>,
     ) -> Result<Report> {
-        self.collide_inline(ray, body, cache, |hit| Ok(on_hit(hit)?))
+        self.collide_inline(ray.into(), body, cache, &mut |hit| Ok(on_hit(hit)?))
     }
 
-    /// For the C interface. Inlined, the arguments and the report stay in registers, which halves the cost of a call.
     #[inline(always)]
     pub(crate) fn collide_inline(
         &self,
-        ray: &Ray,
+        ray: Line,
         body: &Body,
         cache: Option<&mut u32>,
-        mut on_hit: impl FnMut(RayHit) -> Flow,
+        on_hit: &mut dyn FnMut(RayHit) -> Flow,
     ) -> Result<Report> {
+        let cache = cache.filter(|_| self.mode == RayMode::First);
+        if let Some(&id) = cache.as_deref()
+            && let Some(hit) = self.recall(ray, body, id)?
+        {
+            Stop::settle(on_hit(hit))?;
+            return Ok(Report::from_cache(1, 1));
+        }
+        let (report, hit) = dispatch!(simd => self.search(simd, ray, body, on_hit))?;
+        cache.zip(hit).into_iter().for_each(|(cache, triangle)| *cache = triangle);
+        Ok(report)
+    }
+
+    /// The hit on a cached triangle, which need not exist.
+    #[inline(always)]
+    fn recall(&self, ray: Line, body: &Body, id: u32) -> Result<Option<RayHit>> {
+        if self.max_results == 0 || id as usize >= body.bvh.primitive_count() {
+            return Ok(None);
+        }
+        let (rules, triangles) = self.check(ray, body)?;
+        Ok(retest(ray.local_to(body.pose), &triangles, &rules, id)?)
+    }
+
+    #[inline(always)]
+    pub(super) fn check<'a>(&self, ray: Line, body: &Body<'a>) -> Result<(HitRules, Triangles<'a>)> {
         ray.check()?;
         body.check_pose()?;
-        let ray = body.pose.map_or(*ray, |pose| ray.local_to(pose));
-        let (rules, triangles) = (HitRules::new(self, body)?, body.triangles()?);
-        let quota = Quota::new(self.mode == RayMode::First, self.max_results);
-        let mut visits = Visits::default();
-        if let Some(&id) = cache.as_deref()
-            && self.mode == RayMode::First
-            && quota.keeps(1)
-            && (id as usize) < body.bvh.primitive_count()
-        {
-            visits.triangles += 1;
-            if let Some(hit) = retest(&ray, &triangles, &rules, id)? {
-                Stop::settle(on_hit(hit))?;
-                return Ok(Report::from_cache(1, 1));
-            }
-        }
-
-        if self.mode == RayMode::All {
-            let mut found = 0;
-            let counted = &mut found;
-            let mut deliver = move |hit: RayHit| {
-                *counted += 1;
-                if quota.keeps(*counted) {
-                    on_hit(hit)?;
-                }
-                quota.allows_more(*counted)
-            };
-            Stop::settle(Search::new(&ray, triangles, rules, Wanted::All(&mut deliver)).run(body.bvh, &mut visits))?;
-            return Ok(quota.report(found, visits));
-        }
-        let wanted = if self.mode == RayMode::First { Wanted::First } else { Wanted::Closest };
-        let mut search = Search::new(&ray, triangles, rules, wanted);
-        Stop::settle(search.run(body.bvh, &mut visits))?;
-        let hit = RayHit::from(search.hit);
-        if hit.triangle == RayHit::MISS.triangle {
-            return Ok(quota.report(0, visits));
-        }
-        if quota.keeps(1) {
-            Stop::settle(on_hit(hit))?;
-        }
-        if let Some(cache) = cache.filter(|_| self.mode == RayMode::First) {
-            *cache = hit.triangle;
-        }
-        Ok(quota.report(1, visits))
+        Ok((HitRules::new(self, body)?, body.triangles()?))
     }
 }

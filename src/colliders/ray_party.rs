@@ -6,10 +6,10 @@ use super::ray_hits::{ExactHit, HitRules};
 use super::slabs::Slabs;
 use crate::bvh::{BoxTest, Bvh, Ids, Node, Query, Visits, walk};
 use crate::error::{Flow, Stop};
-use crate::geometry::{Wedge, cross_triangle, plainly_passes, widen_point};
+use crate::geometry::{Line, Wedge, cross_triangle, plainly_passes, widen_point};
 use crate::model::Triangles;
 use crate::simd::*;
-use crate::{MAX_TRIANGLES, Ray, RayHit};
+use crate::{MAX_TRIANGLES, RayHit};
 
 /// The most rays in a party.
 pub(super) const PARTY_SIZE: usize = 1 << MEMBER_BITS;
@@ -51,8 +51,7 @@ struct Member {
 
 impl Member {
     #[inline(always)]
-    fn new(ray: &Ray, rules: &HitRules) -> Self {
-        let (origin, direction) = (ray.origin.into(), ray.direction.into());
+    fn new(Line { origin, direction }: Line, rules: &HitRules) -> Self {
         let slabs = Slabs::new(origin, direction, None, Vec3::ZERO);
         Self { slabs, origin, direction, hit: ExactHit::MISS, bound: slabs.bound(rules.reach(&ExactHit::MISS)) }
     }
@@ -61,7 +60,7 @@ impl Member {
 impl<'a> Party<'a> {
     #[inline(always)]
     pub fn new(triangles: Triangles<'a>, rules: HitRules, rows: &'a mut Storage<1, MAX_LIKELY>) -> Self {
-        let members = [Member::new(&Ray::new(Vec3::ZERO, Vec3::X), &rules); PARTY_SIZE];
+        let members = [Member::new(Line { origin: Vec3A::ZERO, direction: Vec3A::X }, &rules); PARTY_SIZE];
         Self { members, size: 0, triangles, rules, max_boxes: 0, likely: Queue::new(rows) }
     }
 
@@ -71,7 +70,7 @@ impl<'a> Party<'a> {
     pub fn cast(
         &mut self,
         bvh: &Bvh,
-        rays: impl Iterator<Item = Ray>,
+        rays: impl Iterator<Item = Line>,
         hits: &mut [RayHit],
         visits: &mut Visits,
     ) -> Result<bool, Stop> {
@@ -79,7 +78,7 @@ impl<'a> Party<'a> {
             return Ok(false);
         }
         for (member, ray) in self.members.iter_mut().zip(rays) {
-            *member = Member::new(&ray, &self.rules);
+            *member = Member::new(ray, &self.rules);
         }
         (self.size, self.max_boxes) = (hits.len(), visits.boxes + MAX_NODES_PER_RAY * WIDTH * hits.len());
         let flow = walk(bvh, self, visits).and_then(|()| dispatch!(simd => self.test_likely(simd)));
@@ -95,10 +94,10 @@ impl<'a> Party<'a> {
             let [origins, directions] = rays_of(simd, &self.members, tickets);
             let (origins, directions) = (transpose_by_fours(&origins), transpose_by_fours(&directions));
             let crossing = cross_triangle::<S>(widen_point(&origins, 0), widen_point(&directions, 0), &triangle);
-            let hits = bits(self.rules.hits(&crossing)) & lanes;
+            let (hits, places) = (bits(self.rules.hits(&crossing)) & lanes, crossing.places());
             for lane in (0..<Doubles<S>>::LEN).filter(|lane| hits >> lane & 1 != 0) {
                 let member = &mut self.members[tickets[lane] as usize % PARTY_SIZE];
-                member.hit.keep_nearer(ExactHit::new(&crossing, lane, ids[lane]));
+                member.hit.keep_nearer(ExactHit::new::<S>(&places, lane, ids[lane]));
             }
         }
         Ok(())

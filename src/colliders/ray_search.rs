@@ -1,79 +1,121 @@
 //! Searching a mesh for the hits of one ray.
 
-use glam::{DVec3, Vec3, Vec3A};
+use glam::{DVec3, Vec3};
 
 use super::ray_hits::{ExactHit, HitRules};
 use super::slabs::Slabs;
-use crate::bvh::{BoxTest, Bvh, EARLY_BREADTH, Node, Query, Visits, short_walk, walk};
+use crate::bvh::{BoxTest, Intent, Node, Outset, OutsetRows, Query, Visits};
 use crate::error::{Flow, Stop};
-use crate::geometry::{Triangle, cross_triangle};
+use crate::geometry::{Line, Triangle, cross_triangle};
 use crate::mesh::Reader;
 use crate::model::Triangles;
 use crate::simd::*;
-use crate::{Ray, RayHit};
+use crate::{Body, RayCollider, RayHit, RayMode, Report, Result};
 
 /// Tests one triangle, which must exist. That is too little work to repay a dispatch.
 #[inline(always)]
-pub(super) fn retest(ray: &Ray, triangles: &Triangles, rules: &HitRules, id: u32) -> Result<Option<RayHit>, Stop> {
+pub(super) fn retest(ray: Line, triangles: &Triangles, rules: &HitRules, id: u32) -> Result<Option<RayHit>, Stop> {
     let splat = |point: DVec3| V3::splat(BASELINE, point);
     let [a, b, c] = triangles.corners(id)?;
     let triangle = Triangle { a: splat(a), b: splat(b), c: splat(c) };
     let crossing = cross_triangle::<Baseline>(splat(ray.origin.as_dvec3()), splat(ray.direction.as_dvec3()), &triangle);
     Ok((bits(rules.hits(&crossing)) & triangles.admitted(&[id; WIDTH], 1) != 0)
-        .then(|| ExactHit::new(&crossing, 0, id).into()))
+        .then(|| ExactHit::new::<Baseline>(&crossing.places(), 0, id).into()))
 }
 
-/// The hits that a search is for.
-pub(super) enum Wanted<'a> {
-    All(&'a mut dyn FnMut(RayHit) -> Flow),
-    Closest,
-    First,
+/// What a search found, and the triangle of its closest hit, or of its first.
+type Outcome = Result<(Report, Option<u32>)>;
+
+impl RayCollider {
+    /// The C interface has its own copy, in which the arguments and the report stay in registers.
+    #[inline(always)]
+    pub(crate) fn search<S: Simd>(
+        &self,
+        simd: S,
+        ray: Line,
+        body: &Body,
+        on_hit: impl FnMut(RayHit) -> Flow,
+    ) -> Outcome {
+        // The two walks share little, and are shorter apart.
+        match self.mode {
+            RayMode::First => self.search_by(simd, true, ray, body, on_hit),
+            _ => self.search_by(simd, false, ray, body, on_hit),
+        }
+    }
+
+    #[inline(always)]
+    fn search_by<S: Simd>(
+        &self,
+        simd: S,
+        dives: bool,
+        given: Line,
+        body: &Body,
+        mut on_hit: impl FnMut(RayHit) -> Flow,
+    ) -> Outcome {
+        let (ray, mut rows) = (given.local_to(body.pose), OutsetRows::new());
+        let test = body.scale.is_none().then(|| Segment::new(ray, None, self.max_distance));
+        let intent = Intent { test, dives, breadth: self.mode.breadth(), room: 0, mesh: Some(body.mesh) };
+        match Outset::new(simd, body.bvh, intent, &mut rows) {
+            Outset::Short(walk) => {
+                let mut search = Search::new(self, ray, self.check(given, body)?, on_hit);
+                let walked = walk.finish(simd, &mut search);
+                search.conclude(walked)
+            }
+            Outset::Long(walk) => {
+                let mut on_hit = move |hit| on_hit(hit);
+                let mut search =
+                    Search::<&mut dyn FnMut(RayHit) -> Flow>::new(self, ray, self.check(given, body)?, &mut on_hit);
+                let walked = walk.finish(&mut search);
+                search.conclude(walked)
+            }
+        }
+    }
 }
 
 /// A checked ray in the frame of its mesh, and what it has hit so far.
-pub(super) struct Search<'a> {
-    origin: Vec3A,
-    direction: Vec3A,
-    /// Those two in doubles.
-    precise: [DVec3; 2],
+struct Search<'a, F> {
+    origin: DVec3,
+    direction: DVec3,
     triangles: Triangles<'a>,
     rules: HitRules,
-    wanted: Wanted<'a>,
-    /// The closest hit, or the first.
-    pub hit: ExactHit,
+    mode: RayMode,
+    max_results: usize,
+    on_hit: F,
+    /// The number of hits that were offered to `on_hit`.
+    found: usize,
+    /// The closest hit, or the first. It is yet to be delivered.
+    hit: ExactHit,
 }
 
-impl<'a> Search<'a> {
+impl<'a, F: FnMut(RayHit) -> Flow> Search<'a, F> {
     #[inline(always)]
-    pub fn new(ray: &Ray, triangles: Triangles<'a>, rules: HitRules, wanted: Wanted<'a>) -> Self {
-        Self {
-            origin: ray.origin.into(),
-            direction: ray.direction.into(),
-            precise: [ray.origin.as_dvec3(), ray.direction.as_dvec3()],
-            triangles,
-            rules,
-            wanted,
-            hit: ExactHit::MISS,
-        }
+    fn new(collider: &RayCollider, ray: Line, (rules, triangles): (HitRules, Triangles<'a>), on_hit: F) -> Self {
+        let &RayCollider { mode, max_results, .. } = collider;
+        let (origin, direction) = (ray.origin.as_dvec3(), ray.direction.as_dvec3());
+        Self { origin, direction, triangles, rules, mode, max_results, on_hit, found: 0, hit: ExactHit::MISS }
+    }
+
+    /// Passes a hit on, if it is within the cap. One beyond that ends the search.
+    #[inline(always)]
+    fn deliver(&mut self, hit: RayHit) -> Flow {
+        self.found += 1;
+        if self.found <= self.max_results { (self.on_hit)(hit) } else { Err(Stop::Satisfied) }
     }
 
     #[inline(always)]
-    pub fn run(&mut self, bvh: &Bvh, visits: &mut Visits) -> Flow {
-        match self.triangles.scale {
-            None => dispatch!(simd => short_walk(simd, bvh, self, self.segment(None), visits)),
-            Some(_) => walk(bvh, self, visits),
+    fn conclude(&mut self, (flow, visits): (Flow, Visits)) -> Outcome {
+        Stop::settle(flow)?;
+        let hit = self.hit.is_hit().then(|| RayHit::from(self.hit));
+        if let Some(hit) = hit {
+            Stop::settle(self.deliver(hit))?;
         }
-    }
-
-    #[inline(always)]
-    fn segment(&self, scale: Option<&Vec3>) -> Segment {
-        let slabs = Slabs::new(self.origin, self.direction, scale, Vec3::ZERO);
-        Segment { bound: slabs.bound(self.rules.reach(&self.hit)), slabs }
+        Ok((Report::of_search(self.found, self.max_results, visits), hit.map(|hit| hit.triangle)))
     }
 }
 
-impl Query for Search<'_> {
+impl<F: FnMut(RayHit) -> Flow> Query for Search<'_, F> {
     const ORDERED: bool = true;
+    const HAS_SHORT_TEST: bool = true;
 
     #[inline(always)]
     fn batch_size<S: Simd>() -> usize {
@@ -82,12 +124,13 @@ impl Query for Search<'_> {
 
     #[inline(always)]
     fn breadth(&self) -> usize {
-        if matches!(self.wanted, Wanted::All(_)) { usize::MAX } else { EARLY_BREADTH }
+        self.mode.breadth()
     }
 
     #[inline(always)]
     fn box_test(&mut self) -> impl BoxTest {
-        self.segment(self.triangles.scale)
+        let ray = Line { origin: self.origin.as_vec3a(), direction: self.direction.as_vec3a() };
+        Segment::new(ray, self.triangles.scale, self.rules.reach(&self.hit))
     }
 
     #[inline(always)]
@@ -99,21 +142,28 @@ impl Query for Search<'_> {
     fn test_triangles<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
         // A triangle that is not finite fails the test by itself.
         let (triangle, lanes) = self.triangles.part(simd, ids, lanes)?;
-        let crossing =
-            cross_triangle::<S>(V3::splat(simd, self.precise[0]), V3::splat(simd, self.precise[1]), &triangle);
+        let crossing = cross_triangle::<S>(V3::splat(simd, self.origin), V3::splat(simd, self.direction), &triangle);
         let hits = bits(self.rules.hits(&crossing)) & lanes;
         if hits == 0 {
             return Ok(());
         }
-        let hit_in = |lane: usize| ExactHit::new(&crossing, lane, ids[lane % WIDTH]);
-        match &mut self.wanted {
-            Wanted::All(on_hit) => each_lane(hits).try_for_each(|lane| on_hit(hit_in(lane).into())),
-            Wanted::First => {
+        let places = crossing.places();
+        let hit_in = |lane: usize| ExactHit::new::<S>(&places, lane, ids[lane % WIDTH]);
+        match self.mode {
+            RayMode::All => each_lane(hits).try_for_each(
+                #[inline(always)]
+                |lane| self.deliver(hit_in(lane).into()),
+            ),
+            RayMode::First => {
                 self.hit = hit_in(hits.trailing_zeros() as usize);
                 Err(Stop::Satisfied)
             }
-            Wanted::Closest => {
-                each_lane(hits).for_each(|lane| self.hit.keep_nearer(hit_in(lane)));
+            RayMode::Closest => {
+                let distances = S::mask64s::from_bitmask(simd, hits.into())
+                    .select(places.x, Doubles::<S>::splat(simd, f64::INFINITY));
+                let least = distances.reduce_min();
+                each_lane(bits(distances.simd_eq(least))).for_each(|lane| self.hit.keep_nearer(hit_in(lane)));
+                self.rules.shorten(least);
                 Ok(())
             }
         }
@@ -124,6 +174,14 @@ impl Query for Search<'_> {
 struct Segment {
     slabs: Slabs,
     bound: f32,
+}
+
+impl Segment {
+    #[inline(always)]
+    fn new(ray: Line, scale: Option<&Vec3>, reach: f32) -> Self {
+        let slabs = Slabs::new(ray.origin, ray.direction, scale, Vec3::ZERO);
+        Self { bound: slabs.bound(reach), slabs }
+    }
 }
 
 impl BoxTest for Segment {

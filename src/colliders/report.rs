@@ -1,8 +1,9 @@
 //! What a query says about itself, and the limit on its results.
 
 use crate::List;
-use crate::bvh::Visits;
+use crate::bvh::{EARLY_BREADTH, Visits};
 use crate::error::{Flow, Stop};
+use crate::simd::unlikely;
 
 /// What a query found, and the work that it took. Only the work may differ between SIMD levels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,6 +37,17 @@ impl Report {
             box_tests: self.box_tests + other.box_tests,
             triangle_tests: self.triangle_tests + other.triangle_tests,
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn of_search(found: usize, max_results: usize, visits: Visits) -> Self {
+        let report =
+            Self { results: found, box_tests: visits.boxes, triangle_tests: visits.triangles, ..Self::default() };
+        if found > max_results {
+            unlikely();
+            return Self { results: max_results, truncated: true, ..report };
+        }
+        report
     }
 
     #[inline(always)]
@@ -77,6 +89,12 @@ impl Quota {
         self.first_contact
     }
 
+    /// See [`Query::breadth`](crate::bvh::Query::breadth).
+    #[inline(always)]
+    pub fn breadth(&self) -> usize {
+        if self.first_contact { EARLY_BREADTH } else { usize::MAX }
+    }
+
     /// Whether to look for more, after finding that many.
     #[inline(always)]
     pub fn allows_more(&self, found: usize) -> Flow {
@@ -98,9 +116,7 @@ impl Quota {
     /// The report of a search that found that many.
     #[inline(always)]
     pub fn report(&self, found: usize, visits: Visits) -> Report {
-        let wanted = found.min(self.stop_at) - self.kept;
-        let (results, truncated) = (wanted.min(self.max_results), wanted > self.max_results);
-        Report { results, truncated, temporal_hit: false, box_tests: visits.boxes, triangle_tests: visits.triangles }
+        Report::of_search(found.min(self.stop_at) - self.kept, self.max_results, visits)
     }
 
     /// Ends a search into a list: cuts the list to the quota, or empties it if the search failed.

@@ -39,16 +39,17 @@ impl Slabs {
             (origin, direction) = (origin / scale, direction / scale);
             thickness /= scale.abs();
         }
-        let (mut stretch, longest) = (1.0, direction.abs().max_element());
-        if !USUAL_LENGTHS.contains(&longest) {
+        let (mut stretch, size) = (1.0, direction.abs());
+        if !(size.cmplt(Vec3A::splat(USUAL_LENGTHS.end)).all() && size.cmpge(Vec3A::splat(USUAL_LENGTHS.start)).any()) {
             unlikely();
-            stretch = longest.max(f32::MIN_POSITIVE);
+            stretch = size.max_element().max(f32::MIN_POSITIVE);
             direction /= stretch;
         }
-        let steepness = direction.abs().recip().min(Vec3A::splat(MAX_INVERSE_SLOPE));
-        let inverse = steepness.copysign(direction);
-        let lead = is_thick.then(|| (thickness + (origin.abs() + thickness).max_element() * FLOAT_SLACK) * steepness);
-        Self { ruler: Ruler::new(origin, inverse), lead, stretch: stretch * (1.0 + FLOAT_SLACK) }
+        let steepest = Vec3A::splat(MAX_INVERSE_SLOPE);
+        let negated_inverse = (-1.0 / direction).min(steepest).max(-steepest);
+        let lead = is_thick
+            .then(|| (thickness + (origin.abs() + thickness).max_element() * FLOAT_SLACK) * negated_inverse.abs());
+        Self { ruler: Ruler::new(origin, negated_inverse), lead, stretch: stretch * (1.0 + FLOAT_SLACK) }
     }
 
     /// A distance along the ray as it was given, in the units of [`Self::test`] and rounded up.
@@ -72,10 +73,12 @@ impl Slabs {
 
     #[inline(always)]
     fn test_with<S: Simd>(&self, simd: S, node: &Node, bound: f32, lead: Option<Vec3A>) -> (LaneMask, f32x8<S>) {
-        let [mut entry, mut exit] = node.distances(simd, &self.ruler);
-        if let Some(lead) = lead {
-            (entry, exit) = (entry - V3::splat(simd, lead), exit + V3::splat(simd, lead));
-        }
+        let [lower, upper] = node.distances(simd, &self.ruler);
+        let (entry, exit) = match lead {
+            None => (lower.least(upper), lower.most(upper)),
+            // A lead may bring a negative distance above zero, so here their order counts too.
+            Some(lead) => (lower.min(upper) - V3::splat(simd, lead), lower.max(upper) + V3::splat(simd, lead)),
+        };
         // The entry is above zero, so that the sign of a zero decides nothing.
         let entry = most(most(entry.x, entry.y), most(entry.z, f32x8::splat(simd, f32::MIN_POSITIVE)));
         let exit = least(least(exit.x, exit.y), least(exit.z, f32x8::splat(simd, bound)));

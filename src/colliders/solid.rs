@@ -1,17 +1,22 @@
-//! What a volume collider needs of each bounded shape, once that is in the mesh's frame.
+//! What a volume collider needs of each bounded shape.
 
 use glam::{Mat3, Mat3A, Vec3, Vec3A};
 
 use crate::geometry::{AabbProbe, CapsuleProbe, Corners, FLOAT_SLACK, ObbProbe, Probe, SphereProbe};
 use crate::simd::*;
-use crate::{Aabb, Capsule, MAX_COORDINATE, Obb, Sphere};
+use crate::{Aabb, Body, Capsule, MAX_COORDINATE, Obb, Result, Sphere};
 
 /// A shape's fields, in order, as a cache stores them.
 pub(super) type Words = [f32; 15];
 
-pub(super) trait Solid: Copy {
+pub(crate) trait Solid: Copy {
     /// Tells a cache which shape its words are.
     const KIND: u32;
+
+    fn check(&self) -> Result<()>;
+
+    /// The same shape, seen from a body. An aligned box is only ever given one that has no pose.
+    fn in_frame_of(&self, body: &Body) -> Self;
 
     fn probe(&self) -> impl Probe;
 
@@ -54,6 +59,16 @@ impl Solid for Sphere {
     const KIND: u32 = 1;
 
     #[inline(always)]
+    fn check(&self) -> Result<()> {
+        self.check()
+    }
+
+    #[inline(always)]
+    fn in_frame_of(&self, body: &Body) -> Self {
+        if let Some(pose) = body.pose { self.local_to(pose) } else { *self }
+    }
+
+    #[inline(always)]
     fn padded(&self, shift: f32) -> Self {
         Self::new(self.center, self.radius + padding(self.center, self.radius, shift))
     }
@@ -92,6 +107,16 @@ impl Solid for Sphere {
 
 impl Solid for Capsule {
     const KIND: u32 = 2;
+
+    #[inline(always)]
+    fn check(&self) -> Result<()> {
+        self.check()
+    }
+
+    #[inline(always)]
+    fn in_frame_of(&self, body: &Body) -> Self {
+        if let Some(pose) = body.pose { self.local_to(pose) } else { *self }
+    }
 
     #[inline(always)]
     fn padded(&self, shift: f32) -> Self {
@@ -138,6 +163,16 @@ impl Solid for Aabb {
     const KIND: u32 = 3;
 
     #[inline(always)]
+    fn check(&self) -> Result<()> {
+        self.check()
+    }
+
+    #[inline(always)]
+    fn in_frame_of(&self, _: &Body) -> Self {
+        *self
+    }
+
+    #[inline(always)]
     fn padded(&self, _: f32) -> Self {
         let padding = self.min.abs().max(self.max.abs()).min(Vec3::splat(MAX_COORDINATE)) * FLOAT_SLACK;
         Self::new(self.min - padding, self.max + padding)
@@ -179,6 +214,16 @@ impl Solid for Aabb {
 
 impl Solid for Obb {
     const KIND: u32 = 4;
+
+    #[inline(always)]
+    fn check(&self) -> Result<()> {
+        self.check()
+    }
+
+    #[inline(always)]
+    fn in_frame_of(&self, body: &Body) -> Self {
+        if let Some(pose) = body.pose { self.local_to(pose) } else { *self }
+    }
 
     #[inline(always)]
     fn padded(&self, shift: f32) -> Self {

@@ -5,10 +5,10 @@ use glam::{Affine3A, Mat3, Vec3};
 use super::cache::VolumeCache;
 use super::report::{Quota, Report};
 use super::solid::Solid;
-use super::volume_search::Search;
-use crate::bvh::Visits;
+use super::volume_search::{Search, Seeker};
+use crate::bvh::{Intent, Outset, OutsetRows};
 use crate::geometry::{DOUBLE_SLACK, Doubt, FLOAT_SLACK, PlanesProbe, Probe};
-use crate::simd::SimdMask;
+use crate::simd::*;
 use crate::{Aabb, Body, Capsule, Error, List, MAX_COORDINATE, Obb, Plane, Result, Shape, Sphere};
 
 /// Any shape that a [`VolumeCollider`] takes. Each converts into it.
@@ -121,15 +121,17 @@ impl VolumeCollider {
     /// It is not generic, so the kernels are compiled once, in this crate.
     #[inline(never)]
     fn collide_any(&self, cache: &mut VolumeCache, volume: &Volume, body: &Body) -> Result<Report> {
-        if let Some(report) = self.recall(cache, *volume, body) {
-            return Ok(report);
-        }
+        self.recall(cache, *volume, body).map_or_else(|| self.search_any(cache, volume, body), Ok)
+    }
+
+    #[inline(never)]
+    pub(crate) fn search_any(&self, cache: &mut VolumeCache, volume: &Volume, body: &Body) -> Result<Report> {
         let report = match volume {
-            Volume::Sphere(sphere) => self.search_sphere(cache, sphere, body),
-            Volume::Aabb(bounds) => self.search_aabb(cache, bounds, body),
-            Volume::Obb(obb) => self.search_obb(cache, obb, body),
-            Volume::Capsule(capsule) => self.search_capsule(cache, capsule, body),
-            Volume::Planes(planes) => self.search_planes(cache, planes, body),
+            Volume::Sphere(sphere) => dispatch!(simd => self.search_solid(simd, cache, sphere, body)),
+            Volume::Aabb(bounds) => dispatch!(simd => self.search_aabb(simd, cache, bounds, body)),
+            Volume::Obb(obb) => dispatch!(simd => self.search_solid(simd, cache, obb, body)),
+            Volume::Capsule(capsule) => dispatch!(simd => self.search_solid(simd, cache, capsule, body)),
+            Volume::Planes(planes) => dispatch!(simd => self.search_planes(simd, cache, planes, body)),
         };
         report.inspect_err(|_| cache.clear())
     }
@@ -153,11 +155,9 @@ impl VolumeCollider {
     #[inline(always)]
     pub(crate) fn recall(&self, cache: &VolumeCache, volume: Volume, body: &Body) -> Option<Report> {
         match (volume, body.pose) {
-            (Volume::Sphere(sphere), pose) => self.recall_local(cache, &local(&sphere, pose, Sphere::local_to), body),
-            (Volume::Capsule(capsule), pose) => {
-                self.recall_local(cache, &local(&capsule, pose, Capsule::local_to), body)
-            }
-            (Volume::Obb(obb), pose) => self.recall_local(cache, &local(&obb, pose, Obb::local_to), body),
+            (Volume::Sphere(sphere), _) => self.recall_local(cache, &sphere.in_frame_of(body), body),
+            (Volume::Capsule(capsule), _) => self.recall_local(cache, &capsule.in_frame_of(body), body),
+            (Volume::Obb(obb), _) => self.recall_local(cache, &obb.in_frame_of(body), body),
             (Volume::Aabb(bounds), None) => self.recall_local(cache, &bounds, body),
             // The first is tried again once it has been turned into the mesh's frame.
             (Volume::Aabb(_) | Volume::Planes(_), _) => None,
@@ -180,97 +180,144 @@ impl VolumeCollider {
         solid.holds(body.corners_at_hand(id)?).any_true().then(|| Report::from_cache(1, 1))
     }
 
-    // The C interface calls these five itself. Inlined there, the shape and the report stay in registers.
+    // The C interface has its own copies of these three, in which the shape and the report stay in registers.
 
     #[inline(always)]
-    pub(crate) fn search_sphere(&self, cache: &mut VolumeCache, sphere: &Sphere, body: &Body) -> Result<Report> {
-        sphere.check()?;
-        body.check_pose()?;
-        self.search_local(cache, &local(sphere, body.pose, Sphere::local_to), body)
-    }
-
-    #[inline(always)]
-    pub(crate) fn search_capsule(&self, cache: &mut VolumeCache, capsule: &Capsule, body: &Body) -> Result<Report> {
-        capsule.check()?;
-        body.check_pose()?;
-        self.search_local(cache, &local(capsule, body.pose, Capsule::local_to), body)
-    }
-
-    #[inline(always)]
-    pub(crate) fn search_obb(&self, cache: &mut VolumeCache, obb: &Obb, body: &Body) -> Result<Report> {
-        obb.check()?;
-        body.check_pose()?;
-        self.search_local(cache, &local(obb, body.pose, Obb::local_to), body)
-    }
-
-    #[inline(always)]
-    pub(crate) fn search_aabb(&self, cache: &mut VolumeCache, bounds: &Aabb, body: &Body) -> Result<Report> {
-        bounds.check()?;
-        match body.pose {
-            None => self.search_local(cache, bounds, body),
-            Some(pose) => {
-                body.check_pose()?;
-                self.collide_any(cache, &turned_box(bounds, body, pose).into(), body)
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn search_planes(&self, cache: &mut VolumeCache, planes: &[Plane], body: &Body) -> Result<Report> {
-        if let Some(index) = planes.iter().position(|plane| !plane.is_usable()) {
-            return Err(Error::InvalidElement { what: "plane", index, why: "has a NaN, or a normal beyond 1e18" });
-        }
-        body.check_pose()?;
-        cache.forget_volume();
-        PlanesProbe::with(planes, body.pose, !self.primitive_tests, |probe| {
-            self.search(probe, cache.touched_mut(), body)
-        })
-    }
-
-    #[inline(always)]
-    fn search_local<V: Solid>(&self, cache: &mut VolumeCache, solid: &V, body: &Body) -> Result<Report> {
+    pub(crate) fn search_solid<S: Simd, V: Solid>(
+        &self,
+        simd: S,
+        cache: &mut VolumeCache,
+        given: &V,
+        body: &Body,
+    ) -> Result<Report> {
         let fatten = self.uses_cache(body) && !self.first_contact;
-        cache.forget_volume();
-        let solid = if fatten { solid.fattened(cache.fat_coefficient()) } else { *solid };
-        let searched = match self.primitive_tests {
-            true => solid,
-            false => solid.padded(body.pose.map_or(0.0, |pose| pose.translation.abs().max_element())),
-        };
-        let report = self.search(searched.probe(), cache.touched_mut(), body)?;
+        let mut solid = given.in_frame_of(body);
+        if fatten {
+            solid = solid.fattened(cache.fat_coefficient());
+            cache.note(&solid);
+        }
+        if !self.primitive_tests {
+            solid = solid.padded(body.pose.map_or(0.0, |pose| pose.translation.abs().max_element()));
+        }
+        let report = self.search(
+            simd,
+            solid.probe(),
+            #[inline(always)]
+            || given.check(),
+            cache,
+            body,
+        )?;
         if fatten && !report.truncated {
-            cache.remember(&solid, body.bvh.revision(), self.primitive_tests);
+            cache.remember::<V>(body.bvh.revision(), self.primitive_tests);
         }
         Ok(report)
     }
 
-    /// Replaces the contents of `touched`, whose first triangle is the last answer.
     #[inline(always)]
-    fn search(&self, probe: impl Probe, touched: &mut List<u32>, body: &Body) -> Result<Report> {
-        let margin = if self.primitive_tests { DOUBLE_SLACK } else { f64::from(FLOAT_SLACK) / 4.0 };
-        let (quota, mut visits) =
-            (Quota::new(self.first_contact, self.max_results).after(self.kept), Visits::default());
-        let doubt = Doubt::new(probe.position(), margin as f32);
-        let mut search = Search { probe, doubt, bvh: body.bvh, triangles: body.triangles()?, margin, quota, touched };
-        if self.temporal_coherence
-            && self.first_contact
-            && quota.keeps(1)
-            && let Some(&id) = search.touched.first().filter(|&&id| (id as usize) < body.bvh.primitive_count())
-        {
-            visits.triangles += 1;
-            if search.touches(id)? {
-                touched.truncate(1);
-                return Ok(Report::from_cache(1, 1));
+    pub(crate) fn search_aabb<S: Simd>(
+        &self,
+        simd: S,
+        cache: &mut VolumeCache,
+        bounds: &Aabb,
+        body: &Body,
+    ) -> Result<Report> {
+        let Some(pose) = body.pose else { return self.search_solid(simd, cache, bounds, body) };
+        bounds.check()?;
+        body.check_pose()?;
+        // With copies, the usual way need not keep these in memory.
+        let (collider, body) = (*self, *body);
+        collider.collide_any(cache, &turned_box(bounds, &body, pose).into(), &body)
+    }
+
+    #[inline(always)]
+    pub(crate) fn search_planes<S: Simd>(
+        &self,
+        simd: S,
+        cache: &mut VolumeCache,
+        planes: &[Plane],
+        body: &Body,
+    ) -> Result<Report> {
+        let check = || match planes.iter().position(|plane| !plane.is_usable()) {
+            Some(index) => {
+                Err(Error::InvalidElement { what: "plane", index, why: "has a NaN, or a normal beyond 1e18" })
+            }
+            None => Ok(()),
+        };
+        PlanesProbe::with(
+            planes,
+            body.pose,
+            !self.primitive_tests,
+            #[inline(always)]
+            |probe| self.search(simd, probe, check, cache, body),
+        )
+    }
+
+    /// Replaces the cache's triangles, of which the first is the last answer. `check` is that of the probe's volume.
+    #[inline(always)]
+    fn search<S: Simd>(
+        &self,
+        simd: S,
+        probe: impl Probe,
+        check: impl FnOnce() -> Result<()>,
+        cache: &mut VolumeCache,
+        body: &Body,
+    ) -> Result<Report> {
+        // From memory each number is one load away. The compiler would sooner shuffle it about in registers.
+        let probe = &probe;
+        std::hint::black_box(probe);
+        let quota = Quota::new(self.first_contact, self.max_results).after(self.kept);
+        let retried = cache.touched().first().copied().filter(|&id| {
+            self.temporal_coherence
+                && self.first_contact
+                && quota.keeps(1)
+                && (id as usize) < body.bvh.primitive_count()
+        });
+        let (test, mut rows) = (Seeker::<_, true> { probe, scale: None }, OutsetRows::new());
+        let intent = Intent {
+            test: (body.scale.is_none() && retried.is_none()).then_some(test),
+            dives: false,
+            breadth: quota.breadth(),
+            room: if body.filter.is_some() { usize::MAX } else { quota.room(self.kept) },
+            mesh: (!self.first_contact).then_some(body.mesh),
+        };
+        match Outset::new(simd, body.bvh, intent, &mut rows) {
+            Outset::Short(walk) => {
+                check()?;
+                let mut search = self.prepare(probe, quota, cache, body)?;
+                search.touched.truncate(self.kept);
+                let (flow, visits) = walk.finish(simd, &mut search);
+                quota.settle(flow, cache.touched_mut(), visits)
+            }
+            Outset::Long(walk) => {
+                check()?;
+                let mut search = self.prepare(probe, quota, cache, body)?;
+                if let Some(id) = retried
+                    && search.touches(id)?
+                {
+                    search.touched.truncate(1);
+                    return Ok(Report::from_cache(1, 1));
+                }
+                search.touched.truncate(self.kept);
+                let (flow, visits) = walk.finish(&mut search);
+                quota.settle(flow, cache.touched_mut(), visits)
             }
         }
-        search.touched.truncate(self.kept);
-        let flow = search.run(&mut visits);
-        quota.settle(flow, touched, visits)
     }
-}
 
-#[inline(always)]
-fn local<T: Copy>(shape: &T, pose: Option<&Affine3A>, local_to: fn(&T, &Affine3A) -> T) -> T {
-    if let Some(pose) = pose { local_to(shape, pose) } else { *shape }
+    #[inline(always)]
+    fn prepare<'a, P: Probe>(
+        &self,
+        probe: &'a P,
+        quota: Quota,
+        cache: &'a mut VolumeCache,
+        body: &Body<'a>,
+    ) -> Result<Search<'a, P>> {
+        body.check_pose()?;
+        cache.forget_volume();
+        let margin = if self.primitive_tests { DOUBLE_SLACK } else { f64::from(FLOAT_SLACK) / 4.0 };
+        let doubt = Doubt::new(probe.position(), margin as f32);
+        Ok(Search { probe, doubt, triangles: body.triangles()?, margin, quota, touched: cache.touched_mut() })
+    }
 }
 
 /// In the frame of a posed mesh a box is oriented. It is first cut down to the mesh's surroundings, since the centre of a

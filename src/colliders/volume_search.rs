@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::report::Quota;
 use crate::List;
-use crate::bvh::{BoxTest, Bvh, EARLY_BREADTH, Ids, Node, Query, Visits, short_walk, walk};
+use crate::bvh::{BoxTest, Ids, Node, Query};
 use crate::error::{Flow, Stop};
 use crate::geometry::{Batch, Doubt, Probe, each_part};
 use crate::mesh::Reader;
@@ -12,8 +12,7 @@ use crate::model::Triangles;
 use crate::simd::*;
 
 pub(super) struct Search<'a, P> {
-    pub probe: P,
-    pub bvh: &'a Bvh,
+    pub probe: &'a P,
     pub triangles: Triangles<'a>,
     /// The volume grows by this share of each triangle's largest coordinate.
     pub margin: f64,
@@ -24,16 +23,6 @@ pub(super) struct Search<'a, P> {
 }
 
 impl<P: Probe> Search<'_, P> {
-    #[inline(always)]
-    pub fn run(&mut self, visits: &mut Visits) -> Flow {
-        match self.triangles.scale {
-            None => {
-                dispatch!(simd => short_walk(simd, self.bvh, self, Seeker { probe: self.probe, scale: None }, visits))
-            }
-            Some(_) => walk(self.bvh, self, visits),
-        }
-    }
-
     /// Whether the volume touches one triangle, which must exist.
     pub fn touches(&self, id: u32) -> Result<bool, Stop> {
         dispatch!(simd => Ok(self.touching(simd, &self.triangles.single(simd, id)?) != 0))
@@ -56,12 +45,12 @@ impl<P: Probe> Query for Search<'_, P> {
 
     #[inline(always)]
     fn breadth(&self) -> usize {
-        if self.quota.is_first_contact() { EARLY_BREADTH } else { usize::MAX }
+        self.quota.breadth()
     }
 
     #[inline(always)]
     fn box_test(&mut self) -> impl BoxTest {
-        Seeker { probe: self.probe, scale: self.triangles.scale }
+        Seeker::<P, false> { probe: self.probe, scale: self.triangles.scale }
     }
 
     #[inline(always)]
@@ -100,13 +89,13 @@ impl<P: Probe> Query for Search<'_, P> {
     }
 }
 
-/// What a search needs at every node.
-struct Seeker<'a, P> {
-    probe: P,
-    scale: Option<&'a Vec3>,
+/// What a search needs at every node. In a `SHORT` walk the volume is small, and holds few triangles whole.
+pub(super) struct Seeker<'a, P, const SHORT: bool> {
+    pub probe: &'a P,
+    pub scale: Option<&'a Vec3>,
 }
 
-impl<P: Probe> BoxTest for Seeker<'_, P> {
+impl<P: Probe, const SHORT: bool> BoxTest for Seeker<'_, P, SHORT> {
     #[inline(always)]
     fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>) {
         (self.probe.glance(simd, &node.scaled(self.scale)), f32x8::splat(simd, 0.0))
@@ -115,14 +104,15 @@ impl<P: Probe> BoxTest for Seeker<'_, P> {
     /// A subtree whose box is inside the volume is recorded without another test.
     #[inline(always)]
     fn test_among_many<S: Simd>(&self, simd: S, branch: &Node) -> (LaneMask, LaneMask) {
-        let (near, inside) = self.probe.classify(simd, &branch.scaled(self.scale));
-        (near & !inside, inside)
+        self.probe.classify(simd, &branch.scaled(self.scale))
     }
 
     /// A triangle that its box shows to touch is recorded without being read.
     #[inline(always)]
     fn test_leaf<S: Simd>(&self, simd: S, leaf: &Node) -> (LaneMask, LaneMask) {
-        let (near, certain) = self.probe.classify_triangles(simd, &leaf.scaled(self.scale));
+        let leaf = &leaf.scaled(self.scale);
+        let (near, certain) =
+            if SHORT { self.probe.classify_few(simd, leaf) } else { self.probe.classify_triangles(simd, leaf) };
         (near & !certain, certain)
     }
 }

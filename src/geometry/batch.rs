@@ -24,7 +24,7 @@ pub(crate) trait HasBoxes {
     }
 
     #[inline(always)]
-    fn boxes_from<S: Simd>(&self, simd: S, point: Vec3) -> Boxes<S> {
+    fn boxes_from<S: Simd>(&self, simd: S, point: impl Into<Vec3A>) -> Boxes<S> {
         self.loose_boxes(simd, Some(point.into())).0
     }
 }

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3, Mat3A, Vec3, Vec3A};
 
 use super::shapes::{check_position, check_size};
-use super::{Capsule, FLOAT_SLACK, Obb, Ray, Sphere};
+use super::{Capsule, FLOAT_SLACK, Obb, Sphere};
 use crate::{Error, Result};
 
 /// How far from a rotation a matrix may be. It lets through any drift, and catches a scale or a forgotten identity.
@@ -32,19 +32,10 @@ pub(crate) fn is_orthonormal(rotation: &Mat3A) -> bool {
     skew(rotation) <= FLOAT_SLACK
 }
 
-/// The inverse of a matrix that should be a rotation.
-#[inline(always)]
-fn inverse(rotation: &Mat3A) -> Mat3A {
-    #[cold]
-    fn of_drifted(rotation: Mat3A) -> Mat3A {
-        rotation.inverse()
-    }
-    if is_orthonormal(rotation) { rotation.transpose() } else { of_drifted(*rotation) }
-}
-
 /// What the library does with a rigid transform.
 pub(crate) trait Pose {
     fn check(&self) -> Result<()>;
+    fn inverse_rotation(&self) -> Mat3A;
     fn local_point(&self, point: Vec3) -> Vec3;
     fn local_normal(&self, normal: Vec3) -> Vec3;
 }
@@ -52,28 +43,29 @@ pub(crate) trait Pose {
 impl Pose for Affine3A {
     #[inline(always)]
     fn check(&self) -> Result<()> {
-        check_position(self.translation.into(), "the world matrix's translation")?;
+        check_position(self.translation, "the world matrix's translation")?;
         check_rotation(&self.matrix3, "the world matrix")
+    }
+
+    #[inline(always)]
+    fn inverse_rotation(&self) -> Mat3A {
+        #[cold]
+        fn of_drifted(rotation: Mat3A) -> Mat3A {
+            rotation.inverse()
+        }
+        if is_orthonormal(&self.matrix3) { self.matrix3.transpose() } else { of_drifted(self.matrix3) }
     }
 
     /// Subtracts first, so that a point near a distant mesh keeps its precision.
     #[inline(always)]
     fn local_point(&self, point: Vec3) -> Vec3 {
-        (inverse(&self.matrix3) * (Vec3A::from(point) - self.translation)).into()
+        (self.inverse_rotation() * (Vec3A::from(point) - self.translation)).into()
     }
 
     /// For the normal of a plane the transpose is right, whatever the drift.
     #[inline(always)]
     fn local_normal(&self, normal: Vec3) -> Vec3 {
         self.matrix3.transpose() * normal
-    }
-}
-
-impl Ray {
-    /// The ray in the frame that `pose` places.
-    #[inline(always)]
-    pub(crate) fn local_to(&self, pose: &Affine3A) -> Self {
-        Self::new(pose.local_point(self.origin), inverse(&pose.matrix3) * self.direction)
     }
 }
 

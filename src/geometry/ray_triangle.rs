@@ -4,16 +4,26 @@ use super::{DOUBLE_SLACK, Triangle};
 use crate::simd::*;
 
 /// Where a ray crosses the plane of each triangle. The point is `(1 - u - v) a + u b + v c`.
+#[derive(Clone, Copy)]
 pub(crate) struct Crossing<S: Simd> {
     /// The lanes where that is on the triangle, and not behind the ray's origin. The rest are arbitrary.
     pub hit: S::mask64s,
     /// Negative where the triangle looks counter-clockwise.
     pub facing: Doubles<S>,
-    pub distance: Doubles<S>,
-    /// The distance is the first over the second, which is positive. They are known sooner.
-    pub fraction: [Doubles<S>; 2],
-    pub u: Doubles<S>,
-    pub v: Doubles<S>,
+    /// The distance, `u` and `v` are these over `area`, which is positive.
+    pub along: Doubles<S>,
+    to_b: Doubles<S>,
+    to_c: Doubles<S>,
+    pub area: Doubles<S>,
+}
+
+impl<S: Simd> Crossing<S> {
+    /// The distance, `u` and `v`.
+    #[inline(always)]
+    pub fn places(&self) -> V3<Doubles<S>> {
+        // Every zero gets the same sign, whichever one the maximum chose.
+        V3 { x: self.along.max(0.0).abs(), y: self.to_b, z: self.to_c }.scaled(self.area.recip())
+    }
 }
 
 /// Crosses triangles with a ray, by Cramer's rule.
@@ -27,27 +37,19 @@ pub(crate) fn cross_triangle<S: Simd>(
     triangle: &Triangle<Doubles<S>>,
 ) -> Crossing<S> {
     let (to_a, ab, ac) = (triangle.a - origin, triangle.b - triangle.a, triangle.c - triangle.a);
-    let (normal, across) = (ab.cross(ac), to_a.cross(direction));
-    let facing = direction.dot(normal);
-    let (distance, u, v) = (to_a.dot(normal), ac.dot(across), -ab.dot(across));
-
     // The bounds are negative, being the least that still counts as zero.
     let size = (ab.abs() + ac.abs()).sum();
     let rounding = size * (to_a.abs().sum() + size) * (-DOUBLE_SLACK / 8.0);
+    let across = to_a.cross(direction);
+    let (u, v) = (ac.dot(across), -ab.dot(across));
+    let normal = ab.cross(ac);
+    let (facing, distance) = (direction.dot(normal), to_a.dot(normal));
+
     let slack = rounding * direction.abs().sum();
     let (area, sign) = (facing.abs(), facing.bitcast::<S::u64s>() & 1 << 63);
     let [along, to_b, to_c] = [flip::<S>(distance, sign), flip::<S>(u, sign), flip::<S>(v, sign)];
     let inside = to_b.min(to_c).min(area - (to_b + to_c)).simd_ge(slack);
-    // Every zero gets the same sign, whichever one the maximum chose.
-    let (ahead, scale) = (along.max(0.0).abs(), area.recip());
-    Crossing {
-        hit: inside & along.simd_ge(rounding * size) & area.simd_gt(-slack),
-        facing,
-        distance: ahead * scale,
-        fraction: [ahead, area],
-        u: to_b * scale,
-        v: to_c * scale,
-    }
+    Crossing { hit: inside & along.simd_ge(rounding * size) & area.simd_gt(-slack), facing, along, to_b, to_c, area }
 }
 
 #[inline(always)]

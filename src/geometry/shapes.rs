@@ -64,13 +64,13 @@ pub struct Plane {
 }
 
 #[inline(always)]
-fn is_in_range(vector: Vec3) -> bool {
-    Vec3A::from(vector).abs().cmple(Vec3A::splat(MAX_COORDINATE)).all()
+fn is_in_range(vector: impl Into<Vec3A>) -> bool {
+    vector.into().abs().cmple(Vec3A::splat(MAX_COORDINATE)).all()
 }
 
 /// Refuses a position that is NaN or out of range.
 #[inline(always)]
-pub(crate) fn check_position(position: Vec3, what: &'static str) -> Result<()> {
+pub(crate) fn check_position(position: impl Into<Vec3A>, what: &'static str) -> Result<()> {
     Error::unless(is_in_range(position), what, "is NaN, or farther than 1e18 from the origin")
 }
 
@@ -89,8 +89,7 @@ impl Ray {
 
     #[inline(always)]
     pub(crate) fn check(&self) -> Result<()> {
-        check_position(self.origin, "the ray's origin")?;
-        Error::unless(self.direction.abs().element_sum() <= f32::MAX, "the ray's direction", "is not finite")
+        super::Line::from(self).check()
     }
 }
 

@@ -55,6 +55,13 @@ impl<T> List<T> {
         self.capacity
     }
 
+    /// The elements, unless there are none. That spares the test for a null pointer.
+    #[inline(always)]
+    pub(crate) fn if_any(&self) -> Option<&[T]> {
+        // SAFETY: a list with elements has a block, in which they are initialised.
+        (self.len > 0).then(|| unsafe { slice::from_raw_parts(self.data, self.len) })
+    }
+
     /// The heap memory that the list holds.
     pub(crate) fn used_bytes(&self) -> usize {
         self.capacity * size_of::<T>()

@@ -1,6 +1,6 @@
 //! Starting to load a group of triangles without waiting for their indices.
 
-use super::Reader;
+use super::{Mesh, Reader};
 use crate::simd::*;
 
 /// Vertices that between them share a cache line, or at least a page, with most of those of a group.
@@ -19,15 +19,18 @@ impl Reader<'_> {
         let from = |start: u32| start + all.clone().fold(u32::MAX, |gap, index| gap.min(index.wrapping_sub(start)));
         Hint([least, from(least + third), from(least + 2 * third), greatest])
     }
+}
 
-    /// Starts to load most of a group of triangles. Nothing that it names need exist.
+impl Mesh<'_> {
+    /// Starts to load most of a group of triangles. Nothing that it names need exist, nor the mesh be valid.
     #[inline(always)]
-    pub fn take_hint(self, ids: &[u32; WIDTH], hint: Option<&Hint>) {
-        if self.is_indexed() {
-            [ids[0], ids[3], ids[7]].into_iter().for_each(|id| prefetch(self.triangle_address(id)));
-            hint.into_iter().flat_map(|hint| hint.0).for_each(|index| prefetch(self.vertex_address(index)));
-        } else if !self.0.has_callback() {
-            ids.iter().for_each(|&id| prefetch(self.vertex_address(3 * id + 1)));
+    pub(crate) fn take_hint(&self, ids: &[u32; WIDTH], hint: Option<&Hint>) {
+        let mesh = Reader(self);
+        if mesh.is_indexed() {
+            [ids[0], ids[3], ids[7]].into_iter().for_each(|id| prefetch(mesh.triangle_address(id)));
+            hint.into_iter().flat_map(|hint| hint.0).for_each(|index| prefetch(mesh.vertex_address(index)));
+        } else if !self.has_callback() {
+            ids.iter().for_each(|&id| prefetch(mesh.vertex_address(3 * id + 1)));
         }
     }
 }

@@ -131,8 +131,16 @@ pub(crate) enum Token {
 impl Token {
     #[inline(always)]
     pub fn current() -> Self {
-        let chosen = CURRENT.load(Ordering::Relaxed);
-        match if chosen == 0 { SimdLevel::choose() as u8 } else { chosen } {
+        if CURRENT.load(Ordering::Relaxed) == 0 {
+            SimdLevel::choose();
+        }
+        Self::chosen()
+    }
+
+    /// The baseline, if no level has been chosen yet. Building or loading a model chooses one.
+    #[inline(always)]
+    pub fn chosen() -> Self {
+        match CURRENT.load(Ordering::Relaxed) {
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             level if level == SimdLevel::Avx512 as u8 => {
                 // SAFETY: only a level that the processor has is ever current.
@@ -150,17 +158,40 @@ impl Token {
 
 /// `dispatch!(simd => kernel(simd, ..))` compiles the expression for each level, and runs the current one's.
 macro_rules! dispatch {
-    ($simd:ident => $kernel:expr) => {
+    ($simd:ident => $($kernel:tt)+) => {
         match $crate::simd::Token::current() {
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            $crate::simd::Token::Avx512($simd) => $crate::simd::outlined!($simd, $kernel),
+            $crate::simd::Token::Avx512($simd) => $crate::simd::outlined!($simd, $($kernel)+),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            $crate::simd::Token::Avx2($simd) => $crate::simd::outlined!($simd, $kernel),
-            $crate::simd::Token::Baseline($simd) => $crate::simd::outlined!($simd, $kernel),
+            $crate::simd::Token::Avx2($simd) => $crate::simd::outlined!($simd, $($kernel)+),
+            $crate::simd::Token::Baseline($simd) => $crate::simd::outlined!($simd, $($kernel)+),
         }
     };
 }
 pub(crate) use dispatch;
+
+/// `dispatch_with!(simd, first: Type, .. => kernel(simd, first, ..); -> Type)` is a [`dispatch!`] for a query of a model.
+/// The kernel sees only the variables that are named, which reach it in registers.
+#[cfg(feature = "capi")]
+macro_rules! dispatch_with {
+    ($simd:ident $(, $name:ident: $type:ty)* => $kernel:expr; -> $result:ty) => {{
+        fearless_simd::kernel!(fn with_avx512($simd: Avx512 $(, $name: $type)*) -> $result { $kernel });
+        fearless_simd::kernel!(fn with_avx2($simd: Avx2 $(, $name: $type)*) -> $result { $kernel });
+        #[inline(never)]
+        fn with_baseline($simd: $crate::simd::Baseline $(, $name: $type)*) -> $result {
+            $kernel
+        }
+        match $crate::simd::Token::chosen() {
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            $crate::simd::Token::Avx512(simd) => with_avx512(simd $(, $name)*),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            $crate::simd::Token::Avx2(simd) => with_avx2(simd $(, $name)*),
+            $crate::simd::Token::Baseline(simd) => with_baseline(simd $(, $name)*),
+        }
+    }};
+}
+#[cfg(feature = "capi")]
+pub(crate) use dispatch_with;
 
 /// `outlined!(simd, expression)` compiles the expression as a function of its own, with the level's instructions.
 ///

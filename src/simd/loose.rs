@@ -41,6 +41,18 @@ impl<S: Simd, T: SimdFloat<S> + ExtractToken<S = S>> V3<T> {
         }
     }
 
+    /// [`Self::loose_transformed`] or [`Self::transformed`], for a test that has both uses.
+    #[inline(always)]
+    pub fn turned<const LOOSE: bool>(self, columns: &[[T::Element; 3]; 3]) -> Self {
+        if LOOSE { self.loose_transformed(columns) } else { self.transformed(columns) }
+    }
+
+    /// [`Self::loose_dot`] or [`Self::dot`], likewise.
+    #[inline(always)]
+    pub fn along<const LOOSE: bool>(self, other: Self) -> T {
+        if LOOSE { self.loose_dot(other) } else { self.dot(other) }
+    }
+
     #[inline(always)]
     pub fn loose_transformed(self, [x, y, z]: &[[T::Element; 3]; 3]) -> Self {
         let simd = self.x.token();

@@ -8,24 +8,24 @@
 //! and fuse a multiply with an add only where the product is exact. Only a test whose rounding shows in no answer,
 //! nor in their order, is exempt.
 
-mod half;
 mod lanes;
 mod level;
+mod levels;
 mod loose;
 mod ordered;
 mod queue;
-mod sparse;
 mod twice;
 mod vec3;
 
 pub(crate) use fearless_simd::prelude::*;
 pub(crate) use fearless_simd::{f32x4, f32x8, i32x8, mask32x4, mask32x8, u32x4, u32x8};
-pub(crate) use half::Half;
 pub(crate) use lanes::*;
 pub use level::SimdLevel;
+#[cfg(feature = "capi")]
+pub(crate) use level::dispatch_with;
 pub(crate) use level::{BASELINE, Baseline, Token, call_outlined, dispatch, outlined};
+pub(crate) use levels::{Group, LEVEL_ROWS, Level, LevelRows};
 pub(crate) use ordered::{least, most};
 pub(crate) use queue::{Queue, Storage, append_lanes, storage};
-pub(crate) use sparse::{SPARSE_ROWS, Sparse};
 pub(crate) use twice::{load_twice, shift_fourth, spread, twice, zip_halves};
 pub(crate) use vec3::{Stored3, V3};

@@ -14,3 +14,15 @@ pub(crate) fn least<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
 pub(crate) fn most<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
     if is_sse2(a.simd) { a.max(b) } else { a.bitcast::<i32x8<S>>().max(b.bitcast::<i32x8<S>>()).bitcast() }
 }
+
+impl<S: Simd> V3<f32x8<S>> {
+    #[inline(always)]
+    pub fn least(self, other: Self) -> Self {
+        Self { x: least(self.x, other.x), y: least(self.y, other.y), z: least(self.z, other.z) }
+    }
+
+    #[inline(always)]
+    pub fn most(self, other: Self) -> Self {
+        Self { x: most(self.x, other.x), y: most(self.y, other.y), z: most(self.z, other.z) }
+    }
+}

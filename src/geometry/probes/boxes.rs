@@ -1,6 +1,6 @@
 //! Aligned and oriented boxes against boxes and triangles.
 
-use glam::{Mat3, Mat3A, Vec3, Vec3A};
+use glam::{Mat3A, Vec3A};
 
 use super::{MAX_SIZE, Probe};
 use crate::geometry::box_triangle::box_touches_triangle;
@@ -62,35 +62,47 @@ impl Probe for AabbProbe {
 
 #[derive(Clone, Copy)]
 pub(crate) struct ObbProbe {
-    bounds: Aabb,
-    center: Vec3,
-    /// The columns of the matrix that turns a vector into the box's frame, and of its absolute value.
-    to_box: [[f32; 3]; 3],
-    to_box_abs: [[f32; 3]; 3],
-    twice_reach: Vec3,
-    twice_outer: Vec3,
-    twice_inner: Vec3,
-    extents: Vec3,
+    bounds: [Vec3A; 2],
+    center: Vec3A,
+    /// Turns a vector into the box's frame.
+    to_box: Mat3A,
+    to_box_abs: Mat3A,
+    twice_reach: Vec3A,
+    twice_outer: Vec3A,
+    twice_inner: Vec3A,
+    extents: Vec3A,
 }
 
 impl ObbProbe {
     #[inline(always)]
     pub fn new(obb: &Obb) -> Self {
-        let obb = Obb { extents: obb.extents.min(Vec3::splat(MAX_SIZE)), ..*obb };
-        let (rotation, magnitude) = (Mat3A::from(obb.rotation), obb.center.abs().max_element());
-        let rounding = (obb.extents + magnitude) * FLOAT_SLACK;
-        let reach = rotation.abs() * Vec3A::from(obb.extents + rounding) + obb.straying();
+        let (center, extents) = (Vec3A::from(obb.center), Vec3A::from(obb.extents).min(Vec3A::splat(MAX_SIZE)));
+        let (rotation, rounding) = (Mat3A::from(obb.rotation), (extents + center.abs().max_element()) * FLOAT_SLACK);
+        let reach = rotation.abs() * (extents + rounding) + Obb { extents: extents.into(), ..*obb }.straying();
         let to_box = rotation.transpose();
         Self {
-            bounds: Aabb::from_center_extents(obb.center, reach.into()),
-            center: obb.center,
-            to_box: to_box.to_cols_array_2d(),
-            to_box_abs: to_box.abs().to_cols_array_2d(),
-            twice_reach: (2.0 * reach).into(),
-            twice_outer: 2.0 * (obb.extents + rounding),
-            twice_inner: 2.0 * (obb.extents - rounding),
-            extents: obb.extents,
+            bounds: [center - reach, center + reach],
+            center,
+            to_box,
+            to_box_abs: to_box.abs(),
+            twice_reach: 2.0 * reach,
+            twice_outer: 2.0 * (extents + rounding),
+            twice_inner: 2.0 * (extents - rounding),
+            extents,
         }
+    }
+
+    /// Tries the six axes of the faces. The nine of the edges seldom reject enough to pay.
+    #[inline(always)]
+    fn measure<S: Simd, const FUSED: bool>(&self, simd: S, node: &impl HasBoxes) -> (LaneMask, LaneMask) {
+        // Every length is doubled.
+        let boxes = node.boxes_from(simd, self.center);
+        let (center, size) = (boxes.min + boxes.max, boxes.max - boxes.min);
+        let offset = center.turned::<FUSED>(&self.to_box.to_cols_array_2d()).abs();
+        let reach = size.turned::<FUSED>(&self.to_box_abs.to_cols_array_2d());
+        let in_bounds = center.abs().all_le(size + V3::splat(simd, self.twice_reach));
+        let near = in_bounds & offset.all_le(reach + V3::splat(simd, self.twice_outer));
+        (bits(near), bits((offset + reach).all_le(V3::splat(simd, self.twice_inner))))
     }
 }
 
@@ -102,30 +114,28 @@ impl Probe for ObbProbe {
 
     #[inline(always)]
     fn glance<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> LaneMask {
-        node.boxes(simd).overlapping(&self.bounds)
+        node.boxes(simd).overlapping(&Aabb::new(self.bounds[0].into(), self.bounds[1].into()))
     }
 
-    /// Tries the six axes of the faces. The nine of the edges seldom reject enough to pay.
     #[inline(always)]
     fn classify<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> (LaneMask, LaneMask) {
-        // Every length is doubled.
-        let boxes = node.boxes_from(simd, self.center);
-        let (center, size) = (boxes.min + boxes.max, boxes.max - boxes.min);
-        let in_bounds = (center.abs() - size).all_le(V3::splat(simd, self.twice_reach));
-        let (offset, reach) = (center.transformed(&self.to_box).abs(), size.transformed(&self.to_box_abs));
-        let near = in_bounds & (offset - reach).all_le(V3::splat(simd, self.twice_outer));
-        (bits(near), bits((offset + reach).all_le(V3::splat(simd, self.twice_inner))))
+        self.measure::<S, false>(simd, node)
+    }
+
+    #[inline(always)]
+    fn classify_few<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> (LaneMask, LaneMask) {
+        (self.measure::<S, true>(simd, node).0, 0)
     }
 
     #[inline(always)]
     fn sift<S: Simd>(&self, simd: S, triangle: &Triangle<f32x8<S>>, doubt: Doubt) -> Verdict {
-        let wedge = Wedge::new(triangle, V3::splat(simd, self.center)).rotated(&self.to_box);
-        sift_by_box(self.extents, &wedge, doubt)
+        let wedge = Wedge::new(triangle, V3::splat(simd, self.center)).rotated(&self.to_box.to_cols_array_2d());
+        sift_by_box(self.extents.into(), &wedge, doubt)
     }
 
     #[inline(always)]
     fn touches<S: Simd>(&self, simd: S, triangle: &Triangle<Doubles<S>>, margin: Doubles<S>) -> LaneMask {
-        let to_box = Mat3::from_cols_array_2d(&self.to_box).as_dmat3().to_cols_array_2d();
+        let to_box = self.to_box.as_dmat3().to_cols_array_2d();
         let local = triangle.relative_to(V3::splat(simd, self.center.as_dvec3())).transformed(&to_box);
         let extents = self.extents.as_dvec3() + f64::from(self.center.abs().max_element()) * DOUBLE_SLACK;
         box_touches_triangle::<S>(V3::splat(simd, extents) + V3::diagonal(margin), &local)

@@ -37,6 +37,13 @@ pub(crate) trait Probe: Copy {
         self.classify(simd, node)
     }
 
+    /// The same for a volume that is not much larger than its triangles. It may be certain of none, and then its rounding
+    /// shows in no order.
+    #[inline(always)]
+    fn classify_few<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> (LaneMask, LaneMask) {
+        self.classify_triangles(simd, node)
+    }
+
     /// The boxes that it may touch.
     #[inline(always)]
     fn may_touch<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> LaneMask {

@@ -1,0 +1,154 @@
+//! The first round of a walk, for a query that is so short that setting out counts.
+//!
+//! Most such walks are one round, which is one chain of tests, each waiting for the last. So it begins before the query
+//! has even been checked. The checks follow the boxes, and the processor makes them while it waits.
+
+use super::found::{Found, FoundRows};
+use super::front::{Front, LEAF_ROWS, Leaves, PENDING_ROWS, Pending};
+use super::walk::{Visits, walk_on};
+use super::{BoxTest, Branches, Bvh, Query, Stored};
+use crate::Mesh;
+use crate::error::Flow;
+use crate::simd::*;
+
+/// The memory of an [`Outset`].
+pub(crate) struct OutsetRows {
+    levels: LevelRows,
+    pending: Storage<1, PENDING_ROWS>,
+    leaves: Storage<1, LEAF_ROWS>,
+    found: FoundRows,
+}
+
+impl OutsetRows {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { levels: storage(), pending: storage(), leaves: storage(), found: [storage(), storage()] }
+    }
+}
+
+/// What the boxes need to know of a query that does not exist yet. See [`Query`].
+pub(crate) struct Intent<'a, T> {
+    /// It may be of a shape that will be refused. Without one, the whole walk is left for later.
+    pub test: Option<T>,
+    /// Whether to go depth first. That suits a long ray for which any hit will do, but not a compact volume.
+    pub dives: bool,
+    pub breadth: usize,
+    pub room: usize,
+    /// The mesh to prefetch from, which need not have been checked.
+    pub mesh: Option<&'a Mesh<'a>>,
+}
+
+/// A walk that has tested the boxes of its first round. Either kind goes on as [`walk`](super::walk()) does.
+pub(crate) enum Outset<'a, Q, T> {
+    Short(ShortWalk<'a, Q, T>),
+    Long(LongWalk<'a>),
+}
+
+/// One that has only some triangles left, or is a dive.
+pub(crate) struct ShortWalk<'a, Q, T> {
+    bvh: &'a Bvh,
+    test: T,
+    mesh: Option<&'a Mesh<'a>>,
+    pending: Pending<'a>,
+    front: Front<'a, Q>,
+    found: Found<'a>,
+}
+
+/// One that goes on in rounds, from the root or from a level that was too wide to open.
+pub(crate) struct LongWalk<'a> {
+    bvh: &'a Bvh,
+    opened: usize,
+    rows: &'a mut FoundRows,
+    begun: Option<(Leaves<'a>, Level<'a>)>,
+}
+
+impl<'a, Q: Query, T: BoxTest> Outset<'a, Q, T> {
+    #[inline(always)]
+    pub fn new<S: Simd>(simd: S, bvh: &'a Bvh, intent: Intent<'a, T>, rows: &'a mut OutsetRows) -> Self {
+        let OutsetRows { levels, pending, leaves, found } = rows;
+        let (mut front, mut pending) = (Front::new(Queue::new(leaves), intent.breadth), Queue::new(pending));
+        let (unopened, test) = match (&bvh.branches, intent.test) {
+            (Branches::Float(nodes), Some(test)) if let Some(nodes) = nodes.if_any() => {
+                (set_out(simd, &mut front, nodes, intent.dives.then_some(&mut pending), levels, &test), test)
+            }
+            (Branches::Grid(nodes), Some(test)) if let Some(nodes) = nodes.if_any() => {
+                (set_out(simd, &mut front, nodes, intent.dives.then_some(&mut pending), levels, &test), test)
+            }
+            _ => {
+                unlikely();
+                return Self::Long(LongWalk { bvh, opened: 0, rows: found, begun: None });
+            }
+        };
+        if let Some(level) = unopened {
+            unlikely();
+            return Self::Long(LongWalk { bvh, opened: front.opened, rows: found, begun: Some((front.leaves, level)) });
+        }
+        let found = Found::new(found, Q::ACCEPTS.then_some(intent.room));
+        let mut walk = ShortWalk { bvh, test, mesh: intent.mesh, pending, front, found };
+        walk.test_leaves(simd);
+        Self::Short(walk)
+    }
+}
+
+/// Dives if it is given a place for the pending branches. Returns a level that was too wide to open.
+#[inline(always)]
+fn set_out<'a, S: Simd, Q: Query>(
+    simd: S,
+    front: &mut Front<Q>,
+    nodes: &[impl Stored],
+    pending: Option<&mut Pending>,
+    rows: &'a mut LevelRows,
+    test: &impl BoxTest,
+) -> Option<Level<'a>> {
+    let Some(pending) = pending else {
+        return Some(front.descend(simd, nodes, 0, rows, test)).filter(|level| !level.is_empty());
+    };
+    front.open_onto(simd, &nodes[0].view(), pending, test);
+    front.dive(simd, nodes, pending, test);
+    None
+}
+
+impl<Q: Query, T: BoxTest> ShortWalk<'_, Q, T> {
+    #[inline(always)]
+    fn test_leaves<S: Simd>(&mut self, simd: S) {
+        let (bvh, leaves) = (self.bvh, self.front.leaves.take());
+        // A longer walk has enough triangles in a round to hide their misses without hints.
+        if bvh.needs_hints()
+            && let Some(mesh) = self.mesh
+        {
+            bvh.take_hints(mesh, leaves.column(0));
+        }
+        self.found.sort_out(simd, &bvh.leaves, &leaves, &mut self.test);
+        self.front.opened += leaves.len();
+    }
+
+    #[inline(always)]
+    pub fn finish<S: Simd>(mut self, simd: S, query: &mut Q) -> (Flow, Visits) {
+        let mut visits = Visits::default();
+        // The first turn is apart, or the compiler would prepare for a second that seldom comes.
+        let mut flow = self.hand_over(simd, query, &mut visits);
+        while flow.is_ok() && !self.pending.is_empty() {
+            match &self.bvh.branches {
+                Branches::Float(nodes) => self.front.dive(simd, nodes, &mut self.pending, &self.test),
+                Branches::Grid(nodes) => self.front.dive(simd, nodes, &mut self.pending, &self.test),
+            }
+            self.test_leaves(simd);
+            flow = self.hand_over(simd, query, &mut visits);
+        }
+        (flow, visits)
+    }
+
+    #[inline(always)]
+    fn hand_over<S: Simd>(&mut self, simd: S, query: &mut Q, visits: &mut Visits) -> Flow {
+        visits.boxes = WIDTH * self.front.opened;
+        self.found.take().hand_over(simd, self.bvh, query, visits)
+    }
+}
+
+impl LongWalk<'_> {
+    #[inline(always)]
+    pub fn finish(self, query: &mut impl Query) -> (Flow, Visits) {
+        let mut visits = Visits { boxes: WIDTH * self.opened, triangles: 0 };
+        (walk_on(self.bvh, query, &mut visits, self.rows, self.begun), visits)
+    }
+}
