@@ -24,6 +24,12 @@ impl Bounds {
         union
     }
 
+    /// The union of eight.
+    #[inline(always)]
+    pub fn around_all<S: Simd>(simd: S, [a, b, c, d, e, f, g, h]: [&Self; WIDTH]) -> Self {
+        a.with(simd, b).with(simd, c).with(simd, d).with(simd, &e.with(simd, f).with(simd, g).with(simd, h))
+    }
+
     #[inline(always)]
     pub fn with<S: Simd>(&self, simd: S, other: &Self) -> Self {
         Self(f32x8::load_array(simd, self.0).min(other.0).into())
@@ -50,6 +56,19 @@ impl Bounds {
         Boxes { min: transpose(simd, &corners[0]), max: -transpose(simd, &corners[1]) }
     }
 
+    /// The other way round.
+    #[inline(always)]
+    pub fn scatter<S: Simd>(Boxes { min, max }: &Boxes<S>) -> [Self; WIDTH] {
+        let (x, y, z) = (by_halves(min.x, -max.x), by_halves(min.y, -max.y), by_halves(min.z, -max.z));
+        let mut all = [Self::EMPTY; WIDTH];
+        for (half, four) in all.as_chunks_mut().0.iter_mut().enumerate() {
+            let (xz, yz) = (zip_halves(x[half], z[half]), zip_halves(y[half], z[half]));
+            let ([a, b], [c, d]) = (zip_halves(xz[0], yz[0]), zip_halves(xz[1], yz[1]));
+            *four = [Self(a.into()), Self(b.into()), Self(c.into()), Self(d.into())];
+        }
+        all
+    }
+
     #[inline(always)]
     pub fn lanes<S: Simd>(&self, simd: S) -> f32x8<S> {
         f32x8::load_array_ref(simd, &self.0)
@@ -69,21 +88,30 @@ impl Bounds {
         x * (y + z) + y * z
     }
 
-    /// A number that sorts as the centre does along an axis. Empty boxes come last.
+    /// The same for the first eight.
     #[inline(always)]
-    pub fn key(&self, axis: usize) -> u32 {
-        let (min, max) = (self.0[axis], -self.0[axis + 4]);
-        // Adding zero gives every zero the same sign.
-        let bits = (min + max + 0.0).to_bits();
-        if min <= max { bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31) } else { u32::MAX }
+    pub fn areas<S: Simd>(simd: S, all: &[Self]) -> f32x8<S> {
+        let mut negated_sizes = [f32x4::splat(simd, 0.0); WIDTH];
+        for (negated_size, bounds) in negated_sizes.iter_mut().zip(all) {
+            let (min, negated_max) = bounds.lanes(simd).split();
+            *negated_size = min + negated_max;
+        }
+        let V3 { x, y, z } = transpose(simd, &negated_sizes).min(V3::splat(simd, [0.0; 3]));
+        x * (y + z) + y * z
+    }
+
+    /// Twice the centre along an axis. It is NaN for an empty box.
+    #[inline(always)]
+    pub fn twice_center(&self, axis: usize) -> f32 {
+        self.0[axis] - self.0[axis + 4]
     }
 }
 
-impl From<Aabb> for Bounds {
-    #[inline(always)]
-    fn from(Aabb { min, max }: Aabb) -> Self {
-        Self([min.x, min.y, min.z, 0.0, -max.x, -max.y, -max.z, 0.0])
-    }
+/// The first halves of two vectors, and their second halves.
+#[inline(always)]
+fn by_halves<S: Simd>(first: f32x8<S>, second: f32x8<S>) -> [f32x8<S>; 2] {
+    let (first, second) = (first.split(), second.split());
+    [first.0.combine(second.0), first.1.combine(second.1)]
 }
 
 /// The minimum of the first's two halves, and then that of the second's.

@@ -79,9 +79,14 @@ impl<'a> Found<'a> {
 
 #[inline(always)]
 fn test_triangles<S: Simd, Q: Query>(simd: S, query: &mut Q, mut doubtful: Ids, tested: &mut usize) -> Flow {
+    let (all, mut done, mut flow) = (doubtful.len(), 0, Ok(()));
     for ([ids], count) in doubtful.batches_of(Q::batch_size::<S>()) {
-        *tested += count;
-        query.test_triangles(simd, ids, first_lanes(count))?;
+        (done, flow) = (done + count, query.test_triangles(simd, ids, first_lanes(count)));
+        if flow.is_err() {
+            break;
+        }
     }
-    Ok(())
+    // Whole batches of eight are counted, so that every level counts alike.
+    *tested += done.next_multiple_of(WIDTH).min(all);
+    flow
 }

@@ -5,8 +5,8 @@
 
 use super::{Bvh, GridNode, Link, Stored};
 use crate::mesh::{Hint, Reader};
-use crate::simd::BASELINE;
-use crate::threads::{Threads, for_each_run};
+use crate::simd::{BASELINE, dispatch};
+use crate::threads::Threads;
 use crate::{List, Mesh, Result};
 
 /// A smaller mesh stays in the caches.
@@ -20,14 +20,14 @@ impl Bvh {
         if !self.needs_hints() || !reader.is_indexed() {
             return Ok(());
         }
-        self.hints = List::filled(self.leaves.len(), Hint::default())?;
         let leaves: &[GridNode] = &self.leaves;
-        for_each_run(threads, &mut self.hints[..], GRAIN, &|start, hints| {
-            for (hint, leaf) in hints.iter_mut().zip(&leaves[start..]) {
-                *hint = reader.hint(&leaf.view().named(BASELINE));
-            }
+        self.hints = List::filled_in_runs(threads, (leaves.len(), Hint::default()), GRAIN, |start, hints| {
+            dispatch!(simd => for (hint, leaf) in hints.iter_mut().zip(&leaves[start..]) {
+                *hint = reader.hint(simd, &leaf.view().named(simd));
+            });
             Ok(())
-        })
+        })?;
+        Ok(())
     }
 
     #[inline(always)]

@@ -48,6 +48,9 @@ pub const MAX_TRIANGLES: usize = 100_000_000;
 /// The most branches on a path from the root. Saved trees are held to it too, so it can never be lowered.
 const MAX_DEPTH: usize = 80;
 
+/// More would not stay in the caches. Fetching a branch then takes longer than unpacking a smaller one.
+const MAX_FLOAT_BRANCHES: usize = 1 << 13;
+
 /// A bounding volume hierarchy over primitives numbered from 0.
 #[derive(Debug)]
 pub(crate) struct Bvh {
@@ -71,10 +74,11 @@ enum Branches {
 
 impl Branches {
     fn new(links: &[[u32; WIDTH]], packing: Packing) -> Result<Self> {
-        Ok(match packing {
-            Packing::Speed => Self::Float(List::from_fn(links.len(), |index| FloatNode::new(links[index]))?),
-            Packing::Memory => Self::Grid(List::from_fn(links.len(), |index| GridNode::new(links[index]))?),
-        })
+        if packing == Packing::Speed && links.len() <= MAX_FLOAT_BRANCHES {
+            List::from_fn(links.len(), |index| FloatNode::new(links[index])).map(Self::Float)
+        } else {
+            List::from_fn(links.len(), |index| GridNode::new(links[index])).map(Self::Grid)
+        }
     }
 
     fn len(&self) -> usize {

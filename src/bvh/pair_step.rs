@@ -236,6 +236,12 @@ impl<S: Simd> Opened<S> {
 }
 
 impl<S: Simd> Ways<S> {
+    /// A vector at a time. A copy of the whole would use 512 bits, which slows some processors for a while.
+    #[inline(always)]
+    pub fn copied(&self) -> Self {
+        Self { open: self.open, shut: self.shut, wish: self.wish, resistance: self.resistance }
+    }
+
     /// The side that comes of one box, when it meets one of the other node.
     #[inline(always)]
     pub fn side(&self, lane: usize, other: &Self, other_lane: usize) -> Side {

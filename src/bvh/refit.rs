@@ -58,11 +58,7 @@ fn fit_branches<S: Simd>(simd: S, branches: &mut [impl Stored], bounds: &mut [Bo
             *child = std::hint::select_unpredictable(Link(link) == Link::NONE, &Bounds::EMPTY, bounds);
         }
         let boxes = Bounds::gather(simd, children);
-        let union = children.iter().fold(
-            Bounds::EMPTY,
-            #[inline(always)]
-            |union, child| union.with(simd, child),
-        );
+        let union = Bounds::around_all(simd, children);
         branch.set_boxes(&boxes, &Extent::new(simd, &union));
         bounds[index] = union;
     }

@@ -98,17 +98,17 @@ impl PairQuery for Search<'_> {
 impl Search<'_> {
     #[inline(always)]
     fn keep<S: Simd>(&mut self, simd: S, ids: [&[u32; WIDTH]; 2], touching: LaneMask) -> Flow {
-        let mut packed = [[0; 2]; WIDTH];
-        let columns = [
-            compress(u32x8::load_array_ref(simd, ids[0]), touching),
-            compress(u32x8::load_array_ref(simd, ids[1]), touching),
-        ];
-        for (lane, pair) in packed.iter_mut().enumerate() {
-            *pair = [columns[0][lane], columns[1][lane]];
-        }
-        self.pairs.extend_from_prefix(&[packed], count_lanes(simd, touching))?;
+        let firsts = u32x8::load_array(simd, compress(u32x8::load_array_ref(simd, ids[0]), touching));
+        let seconds = u32x8::load_array(simd, compress(u32x8::load_array_ref(simd, ids[1]), touching));
+        let halves = [in_pairs(firsts.zip_low(seconds)), in_pairs(firsts.zip_high(seconds))];
+        self.pairs.extend_from_prefix(&halves, count_lanes(simd, touching))?;
         self.quota.allows_more(self.pairs.len())
     }
+}
+
+#[inline(always)]
+fn in_pairs<S: Simd>(ids: u32x8<S>) -> [[u32; 2]; WIDTH / 2] {
+    std::array::from_fn(|pair| [ids[2 * pair], ids[2 * pair + 1]])
 }
 
 const BATCHES: usize = 4;

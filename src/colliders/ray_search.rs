@@ -103,43 +103,7 @@ impl<'a, F: FnMut(RayHit) -> Flow> Search<'a, F> {
     }
 
     #[inline(always)]
-    fn conclude(&mut self, (flow, visits): (Flow, Visits)) -> Outcome {
-        Stop::settle(flow)?;
-        let hit = self.hit.is_hit().then(|| RayHit::from(self.hit));
-        if let Some(hit) = hit {
-            Stop::settle(self.deliver(hit))?;
-        }
-        Ok((Report::of_search(self.found, self.max_results, visits), hit.map(|hit| hit.triangle)))
-    }
-}
-
-impl<F: FnMut(RayHit) -> Flow> Query for Search<'_, F> {
-    const ORDERED: bool = true;
-    const HAS_SHORT_TEST: bool = true;
-
-    #[inline(always)]
-    fn batch_size<S: Simd>() -> usize {
-        <Doubles<S>>::LEN
-    }
-
-    #[inline(always)]
-    fn breadth(&self) -> usize {
-        self.mode.breadth()
-    }
-
-    #[inline(always)]
-    fn box_test(&mut self) -> impl BoxTest {
-        let ray = Line { origin: self.origin.as_vec3a(), direction: self.direction.as_vec3a() };
-        Segment::new(ray, self.triangles.scale, self.rules.reach(&self.hit))
-    }
-
-    #[inline(always)]
-    fn reader(&self) -> Option<Reader<'_>> {
-        Some(self.triangles.reader)
-    }
-
-    #[inline(always)]
-    fn test_triangles<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
+    fn cross<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
         // A triangle that is not finite fails the test by itself.
         let (triangle, lanes) = self.triangles.part(simd, ids, lanes)?;
         let crossing = cross_triangle::<S>(V3::splat(simd, self.origin), V3::splat(simd, self.direction), &triangle);
@@ -167,6 +131,48 @@ impl<F: FnMut(RayHit) -> Flow> Query for Search<'_, F> {
                 Ok(())
             }
         }
+    }
+
+    #[inline(always)]
+    fn conclude(&mut self, (flow, visits): (Flow, Visits)) -> Outcome {
+        Stop::settle(flow)?;
+        let hit = self.hit.is_hit().then(|| RayHit::from(self.hit));
+        if let Some(hit) = hit {
+            Stop::settle(self.deliver(hit))?;
+        }
+        Ok((Report::of_search(self.found, self.max_results, visits), hit.map(|hit| hit.triangle)))
+    }
+}
+
+impl<F: FnMut(RayHit) -> Flow> Query for Search<'_, F> {
+    const ORDERED: bool = true;
+    const HAS_SHORT_TEST: bool = true;
+
+    /// A ray seldom comes near enough triangles to fill eight lanes.
+    #[inline(always)]
+    fn batch_size<S: Simd>() -> usize {
+        <Doubles<S>>::LEN.min(4)
+    }
+
+    #[inline(always)]
+    fn breadth(&self) -> usize {
+        self.mode.breadth()
+    }
+
+    #[inline(always)]
+    fn box_test(&mut self) -> impl BoxTest {
+        let ray = Line { origin: self.origin.as_vec3a(), direction: self.direction.as_vec3a() };
+        Segment::new(ray, self.triangles.scale, self.rules.reach(&self.hit))
+    }
+
+    #[inline(always)]
+    fn reader(&self) -> Option<Reader<'_>> {
+        Some(self.triangles.reader)
+    }
+
+    #[inline(always)]
+    fn test_triangles<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
+        narrowly!(simd => self.cross(simd, ids, lanes))
     }
 }
 

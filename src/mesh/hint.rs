@@ -10,15 +10,24 @@ pub(crate) struct Hint([u32; 4]);
 
 impl Reader<'_> {
     /// The least and the greatest vertex of some triangles, which must exist, and the nearest to two points between.
-    pub fn hint(self, ids: &[u32; WIDTH]) -> Hint {
-        let indices = ids.map(|id| self.indices(self.0.index_format, id));
-        let all = indices.as_flattened().iter().copied();
-        let (least, greatest) =
-            all.clone().fold((u32::MAX, 0), |(least, most), index| (least.min(index), most.max(index)));
+    #[inline(always)]
+    pub fn hint<S: Simd>(self, simd: S, ids: &[u32; WIDTH]) -> Hint {
+        let mut corners = [[0; WIDTH]; 3];
+        for (lane, &id) in ids.iter().enumerate() {
+            [corners[0][lane], corners[1][lane], corners[2][lane]] = self.indices(self.0.index_format, id);
+        }
+        let [a, b, c] = corners;
+        let all = V3 { x: u32x8::load_array(simd, a), y: b.simd_into(simd), z: c.simd_into(simd) };
+        let (least, greatest) = (first_from(all, 0), all.x.max(all.y).max(all.z).reduce_max());
         let third = (greatest - least) / 3;
-        let from = |start: u32| start + all.clone().fold(u32::MAX, |gap, index| gap.min(index.wrapping_sub(start)));
-        Hint([least, from(least + third), from(least + 2 * third), greatest])
+        Hint([least, first_from(all, least + third), first_from(all, least + 2 * third), greatest])
     }
+}
+
+/// The least of some numbers that is at least `start`. There must be one.
+#[inline(always)]
+fn first_from<S: Simd>(V3 { x, y, z }: V3<u32x8<S>>, start: u32) -> u32 {
+    start + (x - start).min(y - start).min(z - start).reduce_min()
 }
 
 impl Mesh<'_> {

@@ -176,17 +176,13 @@ pub(crate) fn first_chosen<S: Simd, const N: usize>(values: u32x8<S>, lanes: Lan
     packed
 }
 
-/// The entries of a table at the first eight of `indices`. One range check for all is a third of the instructions.
+/// The entries of a table at eight indices. One range check for all is a third of the instructions.
 #[inline(always)]
-pub(crate) fn look_up<S: Simd>(simd: S, table: &[u32], indices: &[u32]) -> u32x8<S> {
-    let indices = &indices[..WIDTH];
-    assert!(u32x8::from_slice(simd, indices).simd_lt(table.len() as u32).all_true());
-    let mut entries = [0; WIDTH];
-    for (entry, index) in entries.iter_mut().zip(indices) {
-        // SAFETY: every index was just checked. A volatile read is one load, where extracting a lane is two steps.
-        *entry = unsafe { *table.get_unchecked(std::ptr::read_volatile(index) as usize) };
-    }
-    entries.simd_into(simd)
+pub(crate) fn look_up<'a, S: Simd, T>(simd: S, table: &'a [T], indices: &[u32; WIDTH]) -> [&'a T; WIDTH] {
+    assert!(u32x8::load_array_ref(simd, indices).simd_lt(table.len() as u32).all_true());
+    // SAFETY: every index was just checked. A volatile read is one load, where extracting a lane is two steps.
+    let at = |lane: usize| unsafe { table.get_unchecked(std::ptr::read_volatile(&indices[lane]) as usize) };
+    [at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)]
 }
 
 /// Turns eight points, each with a fourth float that is ignored, into their x, y and z lanes.

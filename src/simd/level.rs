@@ -193,6 +193,18 @@ macro_rules! dispatch_with {
 #[cfg(feature = "capi")]
 pub(crate) use dispatch_with;
 
+/// `narrowly!(simd => kernel(simd, ..))` keeps the expression to vectors of 256 bits, and so to four doubles.
+macro_rules! narrowly {
+    ($simd:ident => $kernel:expr) => {
+        match $simd.level() {
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            level if let Some($simd) = level.as_avx2() => $kernel,
+            _ => $kernel,
+        }
+    };
+}
+pub(crate) use narrowly;
+
 /// `outlined!(simd, expression)` compiles the expression as a function of its own, with the level's instructions.
 ///
 /// With `move` before it, it takes copies of what it names, so the caller need not keep those in memory.

@@ -23,7 +23,7 @@ pub(crate) use lanes::*;
 pub use level::SimdLevel;
 #[cfg(feature = "capi")]
 pub(crate) use level::dispatch_with;
-pub(crate) use level::{BASELINE, Baseline, Token, call_outlined, dispatch, outlined};
+pub(crate) use level::{BASELINE, Baseline, Token, call_outlined, dispatch, narrowly, outlined};
 pub(crate) use levels::{Group, LEVEL_ROWS, Level, LevelRows};
 pub(crate) use ordered::{least, most};
 pub(crate) use queue::{Queue, Storage, append_lanes, storage};

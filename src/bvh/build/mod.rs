@@ -6,13 +6,13 @@ mod progress;
 mod sort;
 mod split;
 mod subdivide;
+mod survey;
 
 use collapse::Binary;
 use progress::Progress;
 
 use super::{Bounds, Branches, Bvh, MAX_TRIANGLES, Primitives};
-use crate::memory::{Blank, Room, fill, fill_in_runs};
-use crate::simd::*;
+use crate::memory::{Blank, Room, fill};
 use crate::threads::{Threads, join, within};
 use crate::{Aabb, Error, List, Result};
 
@@ -76,31 +76,10 @@ fn binary_tree(
     plan: &Plan,
     progress: &Progress,
 ) -> Result<List<Binary>> {
-    let readers = plan.threads.filter(|_| primitives.is_shareable());
-    let bounds = fill_in_runs(
-        readers,
-        (boxes, Bounds::EMPTY),
-        GRAIN,
-        |start, run| dispatch!(simd => read_run(simd, primitives, start, run)),
-    )?;
+    let (bounds, survey) = survey::read_boxes(primitives, boxes, plan.threads.filter(|_| primitives.is_shareable()))?;
     let (spare, words) = words.split_at_mut(bounds.len());
     within(plan.threads, || {
-        let sorted = sort::along_each_axis(bounds, words, plan.threads, progress)?;
+        let sorted = sort::along_each_axis(bounds, &survey, words, plan.threads, progress)?;
         subdivide::binary_tree(bounds, sorted, fill(spare, 0), plan, progress)
     })
-}
-
-#[inline(always)]
-fn read_run<S: Simd>(simd: S, primitives: impl Primitives, start: usize, run: &mut [Bounds]) -> Result<()> {
-    for (first, batch) in (start..).step_by(WIDTH).zip(run.chunks_mut(WIDTH)) {
-        let ids = std::array::from_fn(|lane| (first + lane.min(batch.len() - 1)) as u32);
-        let (boxes, present) = primitives.boxes(simd, &ids, first_lanes(batch.len()))?;
-        if present != first_lanes(batch.len()) {
-            primitives.check(ids[0]..ids[WIDTH - 1] + 1)?;
-        }
-        for (lane, bounds) in batch.iter_mut().enumerate() {
-            *bounds = boxes.get(lane).into();
-        }
-    }
-    Ok(())
 }

@@ -4,7 +4,6 @@
 //! each axis, all multiples of a leaf's size, so leaves come out full. Then the search closes in on the best of them,
 //! in case a gap between objects makes a part-filled leaf worth its memory.
 
-use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::{Bounds, Packing};
@@ -46,86 +45,110 @@ impl Packing {
     }
 }
 
+/// The boxes of a sweep: for each chunk, one for each axis. The last are only there to fill the lanes.
+type Row = [Bounds; 3 * CHUNKS + WIDTH];
+
 /// Chooses splits. It is only working room, kept so that it need not be cleared for each.
 pub(super) struct Splitter {
-    /// Each chunk's box, and then that of all that comes after the chunk.
-    boxes: [Bounds; CHUNKS],
     /// The box of all that comes before each chunk.
-    before: [Bounds; CHUNKS],
+    before: Row,
+    /// Each chunk's own box, and then that of the rest too.
+    after: Row,
 }
 
 impl Splitter {
-    pub const NEW: Self = Self { boxes: [Bounds::EMPTY; CHUNKS], before: [Bounds::EMPTY; CHUNKS] };
+    pub const NEW: Self = Self { before: [Bounds::EMPTY; _], after: [Bounds::EMPTY; _] };
 
     #[inline(always)]
     pub fn choose<S: Simd>(&mut self, simd: S, bounds: &[Bounds], orders: [&[u32]; 3], packing: Packing) -> Split {
         let count = orders[0].len();
         let whole = Window { range: 0..count, outside: [Bounds::EMPTY; 2] };
-        let chunk = count.div_ceil(WIDTH).div_ceil(CHUNKS) * WIDTH;
-        let candidates = [
-            self.sweep(simd, &whole, bounds, orders[0], chunk),
-            self.sweep(simd, &whole, bounds, orders[1], chunk),
-            self.sweep(simd, &whole, bounds, orders[2], chunk),
-        ];
-        let cheaper = |a: usize, b: usize| select_unpredictable(candidates[b].cost < candidates[a].cost, b, a);
-        let axis = cheaper(cheaper(0, 1), 2);
-        let best = &candidates[axis];
+        let best = self.sweep(simd, &whole, bounds, orders, count.div_ceil(WIDTH).div_ceil(CHUNKS) * WIDTH);
+        let Split { axis, mut at } = best.split;
         // Where no area tells positions apart, balance is all that counts.
         if best.cost == 0.0 || best.cost == f32::INFINITY {
             return Split { axis, ..Split::middle(count) };
         }
 
-        let (mut at, mut to_beat, mut window) = (best.at, best.cost * packing.worthwhile(count), best.around.clone());
+        let (mut to_beat, mut window) = (best.cost * packing.worthwhile(count), best.around);
         while count > MAX_UNREFINED && window.range.len() > 2 && window.least_cost(simd, count) < to_beat {
-            let closer = self.sweep(simd, &window, bounds, orders[axis], window.range.len().div_ceil(CLOSER_CHUNKS));
+            let closer = self.sweep(simd, &window, bounds, [orders[axis]], window.range.len().div_ceil(CLOSER_CHUNKS));
             if closer.cost < to_beat {
-                (at, to_beat) = (closer.at, closer.cost);
+                (at, to_beat) = (closer.split.at, closer.cost);
             }
             window = closer.around;
         }
         Split { axis, at }
     }
 
-    /// The best position between chunks of the window, of which there are from two to [`CHUNKS`].
+    /// The best position between chunks of the window, of which there are from two to [`CHUNKS`], in any of the orders.
     #[inline(always)]
-    fn sweep<S: Simd>(
+    fn sweep<S: Simd, const AXES: usize>(
         &mut self,
         simd: S,
         window: &Window,
         bounds: &[Bounds],
-        order: &[u32],
+        orders: [&[u32]; AXES],
         chunk: usize,
     ) -> Candidate {
-        let (Self { boxes, before }, Range { start, end }) = (self, window.range.clone());
-        let (mut union, mut chunks, mut rest) = (window.outside[0], 0, &order[start..end]);
-        while !rest.is_empty() {
-            let ids;
-            (ids, rest) = rest.split_at(chunk.min(rest.len()));
-            (before[chunks], boxes[chunks]) = (union, estimate(simd, bounds, ids));
-            (union, chunks) = (union.with(simd, &boxes[chunks]), chunks + 1);
+        let Range { start, end } = window.range;
+        let (before, after) = (self.before.as_chunks_mut::<AXES>().0, self.after.as_chunks_mut::<AXES>().0);
+        let (mut unions, mut chunks) = ([window.outside[0]; AXES], 0);
+        while start + chunks * chunk < end {
+            let first = start + chunks * chunk;
+            for (axis, union) in unions.iter_mut().enumerate() {
+                let own = estimate(simd, bounds, &orders[axis][first..end.min(first + chunk)]);
+                (before[chunks][axis], after[chunks][axis], *union) = (*union, own, union.with(simd, &own));
+            }
+            chunks += 1;
         }
-        let (mut after, mut least, mut best) = (window.outside[1], f32::INFINITY, 1);
-        for index in (1..chunks).rev() {
-            let at = start + index * chunk;
-            after = after.with(simd, &std::mem::replace(&mut boxes[index], after));
-            let cost = cost(simd, &before[index], at) + cost(simd, &after, order.len() - at);
-            (least, best) = select_unpredictable(cost < least, (cost, index), (least, best));
+        unions = [window.outside[1]; AXES];
+        after[chunks] = unions;
+        for boxes in after[1..chunks].iter_mut().rev() {
+            for (union, own) in unions.iter_mut().zip(boxes) {
+                *union = union.with(simd, own);
+                *own = *union;
+            }
         }
-        let at = start + best * chunk;
-        let around = Window { range: at - chunk..end.min(at + chunk), outside: [before[best - 1], boxes[best]] };
-        Candidate { at, cost: least, around }
+
+        let (best, cost) = self.cheapest::<S, AXES>(simd, chunks, start, chunk, orders[0].len());
+        let at = start + best / AXES * chunk;
+        let outside = [self.before[best - AXES], self.after[best + AXES]];
+        let around = Window { range: at - chunk..end.min(at + chunk), outside };
+        Candidate { split: Split { axis: best % AXES, at }, cost, around }
+    }
+
+    /// The place in the rows of the best position between chunks, and its cost.
+    #[inline(always)]
+    fn cheapest<S: Simd, const AXES: usize>(
+        &self,
+        simd: S,
+        chunks: usize,
+        start: usize,
+        chunk: usize,
+        count: usize,
+    ) -> (usize, f32) {
+        let (mut least, mut best) = (f32x8::splat(simd, f32::INFINITY), i32x8::splat(simd, AXES as i32));
+        for first in (AXES..chunks * AXES).step_by(WIDTH) {
+            let places = i32x8::from_fn(simd, |lane| lane as i32) + first as i32;
+            let at = ((places * (0xffff / AXES as i32 + 1)) >> 16) * chunk as i32 + start as i32;
+            let costs = cost(&self.before[first..], at) + cost(&self.after[first..], -at + count as i32);
+            let is_less = costs.simd_lt(least) & places.simd_lt((chunks * AXES) as i32);
+            (least, best) = (is_less.select(costs, least), is_less.select(places, best));
+        }
+        let cost = least.reduce_min();
+        (best[bits(least.simd_eq(cost)).trailing_zeros() as usize % WIDTH] as usize, cost)
     }
 }
 
 /// The positions that are being tried, and the boxes of the primitives before and after them.
-#[derive(Clone)]
 struct Window {
     range: Range<usize>,
     outside: [Bounds; 2],
 }
 
 struct Candidate {
-    at: usize,
+    split: Split,
     cost: f32,
     /// The chunk on each side of it.
     around: Window,
@@ -141,16 +164,18 @@ impl Window {
     }
 }
 
+/// The cost of the first eight boxes, each with so many primitives.
 #[inline(always)]
-fn cost<S: Simd>(simd: S, bounds: &Bounds, count: usize) -> f32 {
-    bounds.area(simd) * count.div_ceil(WIDTH) as i32 as f32
+fn cost<S: Simd>(boxes: &[Bounds], counts: i32x8<S>) -> f32x8<S> {
+    let leaves = (counts + (WIDTH as i32 - 1)) >> WIDTH.ilog2();
+    Bounds::areas(counts.simd, &boxes[..WIDTH]) * leaves.to_float::<f32x8<S>>()
 }
 
 /// The box of a chunk, or of a sample of it that has both of its ends, where any outlier is.
 #[inline(always)]
 fn estimate<S: Simd>(simd: S, bounds: &[Bounds], ids: &[u32]) -> Bounds {
     if let Ok(ids) = <&[u32; WIDTH]>::try_from(ids) {
-        Bounds::around(simd, bounds, ids)
+        Bounds::around_all(simd, look_up(simd, bounds, ids))
     } else if ids.len() < 2 * SAMPLES {
         Bounds::around(simd, bounds, ids)
     } else {

@@ -25,14 +25,14 @@ pub(super) fn binary_tree(
     progress: &Progress,
 ) -> Result<List<Binary>> {
     let set = Set { orders: [x.order, y.order, z.order], spare };
-    let job = Job { bounds, ranks: [x.ranks, y.ranks, z.ranks], plan, progress };
+    let job = Job { bounds, keys: [x.keys, y.keys, z.keys], plan, progress };
     let mut builder = Builder::new(&job, set.len())?;
     builder.subdivide(set, 0, false)?;
     Ok(builder.nodes)
 }
 
-/// On each axis, each primitive's place in the order of the whole mesh.
-type Ranks<'a> = [&'a [u32]; 3];
+/// On each axis, what each primitive was sorted by.
+type Keys<'a> = [&'a [u32]; 3];
 
 /// Some primitives, in order along each axis, and as much working room.
 struct Set<'a> {
@@ -46,11 +46,11 @@ impl<'a> Set<'a> {
     }
 
     #[inline(always)]
-    fn divide<S: Simd>(mut self, simd: S, Split { axis, at }: Split, ranks: &Ranks) -> (Self, Self) {
+    fn divide<S: Simd>(mut self, simd: S, Split { axis, at }: Split, keys: &Keys) -> (Self, Self) {
         if at.max(self.len() - at) > WIDTH {
-            let (ranks, first_of_second) = (&ranks[axis], self.orders[axis][at]);
+            let pivot = Pivot { keys: keys[axis], id: self.orders[axis][at] };
             for other in [(axis + 1) % 3, (axis + 2) % 3] {
-                partition(simd, self.orders[other], self.spare, ranks, ranks[first_of_second as usize]);
+                pivot.partition(simd, self.orders[other], self.spare);
             }
         } else {
             // A leaf needs only the first order.
@@ -65,12 +65,11 @@ impl<'a> Set<'a> {
         mut self,
         threads: &Threads,
         Split { axis, at }: Split,
-        ranks: &Ranks,
+        keys: &Keys,
     ) -> Result<(Self, Self)> {
-        let (ranks, count) = (ranks[axis], self.len());
-        let limit = ranks[self.orders[axis][at] as usize];
+        let (pivot, count) = (Pivot { keys: keys[axis], id: self.orders[axis][at] }, self.len());
         let reorder =
-            |order: &mut [u32], spare: &mut [u32]| dispatch!(simd => partition(simd, order, spare, ranks, limit));
+            |order: &mut [u32], spare: &mut [u32]| dispatch!(simd => pivot.partition(simd, order, spare));
         let [x, y, z] = &mut self.orders;
         let (one, other) = if axis == 0 { (y, z) } else { (x, if axis == 1 { z } else { y }) };
         let with_own_room = || List::filled(count - at + WIDTH, 0).map(|mut spare| reorder(other, &mut spare));
@@ -86,24 +85,35 @@ impl<'a> Set<'a> {
     }
 }
 
-/// Moves the ids whose rank is below `limit` to the front, keeping the order on each side.
-#[inline(always)]
-fn partition<S: Simd>(simd: S, order: &mut [u32], spare: &mut [u32], ranks: &[u32], limit: u32) {
-    let (mut firsts, whole) = (0, order.len() / WIDTH * WIDTH);
-    for index in (0..whole).step_by(WIDTH) {
-        let ids = u32x8::from_slice(simd, &order[index..index + WIDTH]);
-        let lanes = bits(look_up(simd, ranks, &order[index..]).cast_signed().simd_lt(limit.cast_signed()));
-        order[firsts..firsts + WIDTH].copy_from_slice(&compress(ids, lanes));
-        spare[index - firsts..index - firsts + WIDTH].copy_from_slice(&compress(ids, !lanes));
-        firsts += count_lanes(simd, lanes);
+/// Tells the primitives that come before one of them, along an axis.
+#[derive(Clone, Copy)]
+struct Pivot<'a> {
+    keys: &'a [u32],
+    id: u32,
+}
+
+impl Pivot<'_> {
+    /// Moves those to the front, keeping the order on each side.
+    #[inline(always)]
+    fn partition<S: Simd>(self, simd: S, order: &mut [u32], spare: &mut [u32]) {
+        let (key, mut firsts, mut index) = (self.keys[self.id as usize], 0, 0);
+        while let Some(batch) = order[index..].first_chunk() {
+            let (ids, keys) = (u32x8::load_array_ref(simd, batch), look_up(simd, self.keys, batch));
+            // A lower number wins a tie.
+            let limits = i32x8::splat(simd, key as i32) - ((ids - self.id).cast_signed() >> 31);
+            let lanes = bits(u32x8::from_fn(simd, |lane| *keys[lane]).cast_signed().simd_lt(limits));
+            order[firsts..][..WIDTH].copy_from_slice(&compress(ids, lanes));
+            spare[index - firsts..][..WIDTH].copy_from_slice(&compress(ids, !lanes));
+            (firsts, index) = (firsts + count_lanes(simd, lanes), index + WIDTH);
+        }
+        for index in index..order.len() {
+            let id = order[index];
+            (order[firsts], spare[index - firsts]) = (id, id);
+            firsts += usize::from(self.keys[id as usize] < key + u32::from(id < self.id));
+        }
+        let rest = &mut order[firsts..];
+        rest.copy_from_slice(&spare[..rest.len()]);
     }
-    for index in whole..order.len() {
-        let id = order[index];
-        (order[firsts], spare[index - firsts]) = (id, id);
-        firsts += usize::from(ranks[id as usize] < limit);
-    }
-    let rest = &mut order[firsts..];
-    rest.copy_from_slice(&spare[..rest.len()]);
 }
 
 /// Builds one subtree, on one thread at a time.
@@ -116,7 +126,7 @@ struct Builder<'a> {
 /// What all the builders of a tree share.
 struct Job<'a> {
     bounds: &'a [Bounds],
-    ranks: Ranks<'a>,
+    keys: Keys<'a>,
     plan: &'a Plan<'a>,
     progress: &'a Progress<'a>,
 }
@@ -128,7 +138,7 @@ impl<'a> Builder<'a> {
 
     /// Appends the set's subtree, and returns its box. `counted` says that the set's progress is reported further up.
     fn subdivide(&mut self, set: Set, depth: usize, counted: bool) -> Result<Bounds> {
-        let (count, Job { bounds, ranks, plan, progress }) = (set.len(), self.job);
+        let (count, Job { bounds, keys, plan, progress }) = (set.len(), self.job);
         if !counted && count <= GRAIN {
             progress.advance(count * PASSES_TO_SPLIT)?;
         }
@@ -141,9 +151,9 @@ impl<'a> Builder<'a> {
             // Near the root there are fewer sets than threads.
             Some(threads) if count > GRAIN && depth < threads.count().ilog2() as usize => {
                 let split = dispatch!(simd => self.choose(simd, &set, depth));
-                set.divide_side_by_side(threads, split, ranks)?
+                set.divide_side_by_side(threads, split, keys)?
             }
-            _ => dispatch!(simd => { let split = self.choose(simd, &set, depth); set.divide(simd, split, ranks) }),
+            _ => dispatch!(simd => { let split = self.choose(simd, &set, depth); set.divide(simd, split, keys) }),
         };
         let (depth, counted) = (depth + 1, count <= GRAIN);
         let (bounds, second_start) = match plan.threads {
