@@ -144,8 +144,8 @@ static void pairs(void) {
     opc_pair_list_free(&found);
 }
 
-static bool read_triangle(uint32_t triangle, opc_point* corners, void* willing) {
-    for (uint32_t i = 0; i < 3; i++) corners[i] = floor_grid.vertices[floor_grid.indices[3 * triangle + i]];
+static bool read_triangles(const uint32_t* ids, size_t count, opc_point* corners, void* willing) {
+    for (size_t i = 0; i < 3 * count; i++) corners[i] = floor_grid.vertices[floor_grid.indices[3 * ids[i / 3] + i % 3]];
     return *(bool*)willing;
 }
 
@@ -184,7 +184,7 @@ static void formats(void) {
     check_format(&mesh);
 
     opc_mesh_init(&mesh, NULL, 32, NULL, 0);
-    mesh.callback = read_triangle, mesh.user_data = &willing;
+    mesh.callback = read_triangles, mesh.user_data = &willing;
     check_format(&mesh);
     willing = false;
     CHECK(!model_of(&mesh) && strstr(opc_last_error(), "cancelled"));
@@ -194,9 +194,9 @@ static void formats(void) {
     free(doubles), free(shorts), free(loose);
 }
 
-static bool read_one_and_a_nan(uint32_t triangle, opc_point* corners, void* willing) {
+static bool read_one_and_a_nan(const uint32_t* ids, size_t count, opc_point* corners, void* willing) {
     const opc_point both[2][3] = {{{2, 1, 0}, {3, 1, 0}, {2, 2, 0}}, {{NAN, 50, 50}, {51, 50, 50}, {50, 51, 50}}};
-    memcpy(corners, both[triangle], sizeof both[0]);
+    for (size_t i = 0; i < count; i++) memcpy(corners + 3 * i, both[ids[i]], sizeof both[0]);
     return *(const bool*)willing;
 }
 

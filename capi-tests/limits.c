@@ -33,10 +33,12 @@ static void refusals_come_before_any_allocation(void) {
 }
 
 /* Each triangle is much larger than the last, so the tree is as deep as the builder allows. */
-static bool read_growing(uint32_t triangle, opc_point* corners, void* unused) {
-    const float size = ldexpf(1, (int)(triangle / 200) - 50);
-    const opc_point growing[3] = {{size, size, 0}, {size * 1.5f, size, 0}, {size, size * 1.5f, 0}};
-    memcpy(corners, growing, sizeof growing);
+static bool read_growing(const uint32_t* ids, size_t count, opc_point* corners, void* unused) {
+    for (size_t i = 0; i < count; i++) {
+        const float size = ldexpf(1, (int)(ids[i] / 200) - 50);
+        const opc_point growing[3] = {{size, size, 0}, {size * 1.5f, size, 0}, {size, size * 1.5f, 0}};
+        memcpy(corners + 3 * i, growing, sizeof growing);
+    }
     return !unused;
 }
 

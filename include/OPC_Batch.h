@@ -50,7 +50,7 @@ public:
 
 private:
     template <class Query> bool RunBatch(const BaseModel& model, Query query) {
-        PassSettings();
+        PassSettings(mNative.ray);
         return RunOn(model, query);
     }
 

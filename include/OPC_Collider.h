@@ -123,11 +123,16 @@ protected:
         opc_scene_collider scene;
     };
 
-    /// Runs `query(collider, carrier)`, during which the caller's callbacks run. The library gets a copy of the
-    /// collider, so that they are free to read this one, change its settings, or run queries on it.
+    /// Runs `query(collider, carrier)`, during which the caller's callbacks run. The library gets a collider of
+    /// its own with the base's settings, so that they are free to read this one, change it, or run queries on it.
     template <class Query> OPCODE_NOINLINE bool RunWithCallbacks(Query query) {
+        // A copy of the whole would wait for the stores of the last query's results.
+        NativeCollider copy;
+        memset(&copy, 0, sizeof copy);
+        copy.base.flags = mNative.base.flags & ~ResultFlags();
+        copy.base.max_results = mNative.base.max_results;
+        copy.base.material_filter = mNative.base.material_filter;
         Collider::InitQuery();
-        NativeCollider copy = mNative;
         OpcImpl::ExceptionCarrier carrier;
         const opc_status status = query(copy, carrier);
         mNative.base.flags = (mNative.base.flags & ~ResultFlags()) | (copy.base.flags & ResultFlags());

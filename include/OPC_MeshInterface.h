@@ -232,14 +232,16 @@ public:
     static const opc_mesh* Arrays(const MeshInterface* source) { return source ? &source->mMesh : nullptr; }
 
 private:
-    static bool Fetch(uint32_t index, opc_point* corners, void* self) noexcept {
+    static bool Fetch(const uint32_t* indices, size_t count, opc_point* corners, void* self) noexcept {
         const MeshReading& reading = *static_cast<const MeshReading*>(self);
         return reading.mCarrier.Run([&] {
-            VertexPointers triangle;
-            reading.mCallback(index, triangle, reading.mUserData);
-            memcpy(&corners[0], triangle.Vertex[0], sizeof(Point));
-            memcpy(&corners[1], triangle.Vertex[1], sizeof(Point));
-            memcpy(&corners[2], triangle.Vertex[2], sizeof(Point));
+            for (const uint32_t* end = indices + count; indices != end; indices++, corners += 3) {
+                VertexPointers triangle;
+                reading.mCallback(*indices, triangle, reading.mUserData);
+                memcpy(&corners[0], triangle.Vertex[0], sizeof(Point));
+                memcpy(&corners[1], triangle.Vertex[1], sizeof(Point));
+                memcpy(&corners[2], triangle.Vertex[2], sizeof(Point));
+            }
         });
     }
 

@@ -96,10 +96,10 @@ public:
 
 protected:
     /// Copies the members below to where the library reads them.
-    void PassSettings() {
-        mNative.ray.max_dist = mMaxDist;
-        mNative.ray.closest_hit = mClosestHit;
-        mNative.ray.culling = mCulling;
+    void PassSettings(opc_ray_collider& collider) const {
+        collider.max_dist = mMaxDist;
+        collider.closest_hit = mClosestHit;
+        collider.culling = mCulling;
     }
 
     CollisionFaces* mStabbedFaces = nullptr;
@@ -139,12 +139,12 @@ private:
 
     bool Search(const Ray& world_ray, OpcImpl::Target target, const Matrix4x4* world, udword* cache) {
         const opc_ray* ray = OpcImpl::AsC(&world_ray);
-        PassSettings();
-        mNative.ray.destination = nullptr;
         if (mHitCallback) return SearchWithHitCallback(ray, target, OpcImpl::AsC(world), cache);
         if (target.HasCallback()) return SearchWithMeshCallback(ray, target, OpcImpl::AsC(world), cache);
         mNative.base.mesh = OpcImpl::MeshReading::Arrays(target.mesh);
-        const opc_status status = Cast<OpcImpl::RecountedList>(mNative.ray, ray, target.native, OpcImpl::AsC(world), cache);
+        mNative.ray.destination = nullptr;
+        const opc_status status =
+            Cast<OpcImpl::RecountedList>(mNative.ray, ray, target.native, OpcImpl::AsC(world), cache);
         return OpcImpl::Succeeded(status) || target.Explain();
     }
 
@@ -152,6 +152,7 @@ private:
     template <template <class> class Loan>
     opc_status Cast(opc_ray_collider& collider, const opc_ray* ray, const opc_model* model, const opc_matrix* world,
                     udword* cache) {
+        PassSettings(collider);
         if (!mStabbedFaces) return opc_ray_collide(&collider, ray, model, world, cache);
         Loan<opc_hit_list> hits(*mStabbedFaces);
         collider.destination = hits.Get();
@@ -166,7 +167,8 @@ private:
             const OpcImpl::MeshReading reading(target.mesh, carrier);
             collider.base.mesh = reading.Get();
             udword tried = cache ? *cache : INVALID_ID;  // The library has a copy, since a callback may use the cache.
-            const opc_status status = Cast<OpcImpl::LentList>(collider.ray, ray, target.native, world, cache ? &tried : nullptr);
+            const opc_status status =
+                Cast<OpcImpl::LentList>(collider.ray, ray, target.native, world, cache ? &tried : nullptr);
             if (cache && collider.base.results) *cache = tried;
             return status;
         };
@@ -179,6 +181,7 @@ private:
             const OpcImpl::MeshReading reading(target.mesh, carrier);
             Delivery delivery = {*this, carrier, cache, FirstContactEnabled() != 0, 0, false};
             collider.base.mesh = reading.Get();
+            PassSettings(collider.ray);
             collider.ray.hit_callback = &Delivery::Receive;
             collider.ray.user_data = &delivery;
             udword tried = cache ? *cache : INVALID_ID;  // The library has a copy, since the delivery writes the cache.

@@ -158,7 +158,7 @@ typedef struct opc_point {
 // Writes a triangle's three corners and returns true, or returns false to cancel the call that asked.
 //
 // It is only called on the thread that made that call, and must not throw.
-typedef bool (*opc_mesh_callback)(uint32_t triangle, struct opc_point *corners, void *user_data);
+typedef bool (*opc_mesh_callback)(const uint32_t *triangles, size_t count, struct opc_point *corners, void *user_data);
 
 // Where a mesh's triangles are: OPCODE's MeshInterface. The arrays stay the caller's, and queries read them.
 //

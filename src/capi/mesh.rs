@@ -30,11 +30,12 @@ const _: () = assert!(
         && OPC_UNKNOWN_COUNT == UNKNOWN_COUNT
 );
 
-/// Writes a triangle's three corners and returns true, or returns false to cancel the call that asked.
+/// Writes three corners for each of `count` triangles and returns true, or returns false to cancel the call that asked.
 ///
 /// It is only called on the thread that made that call, and must not throw.
-pub type opc_mesh_callback =
-    Option<unsafe extern "C" fn(triangle: u32, corners: *mut opc_point, user_data: *mut c_void) -> bool>;
+pub type opc_mesh_callback = Option<
+    unsafe extern "C" fn(triangles: *const u32, count: usize, corners: *mut opc_point, user_data: *mut c_void) -> bool,
+>;
 
 /// Where a mesh's triangles are: OPCODE's MeshInterface. The arrays stay the caller's, and queries read them.
 ///

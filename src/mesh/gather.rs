@@ -17,12 +17,7 @@ impl Reader<'_> {
             (None, VERTEX_F32, INDEX_U32) => self.gather_whole::<S, false>(simd, INDEX_U32, ids),
             _ => None,
         };
-        if let Some(corners) = gathered {
-            return Ok(corners);
-        }
-        // Out of line, so that each query holds only the usual way, and in a place of its own, so that the usual way
-        // does not store its corners there too.
-        *std::hint::black_box(&outlined!(simd, move self.gather_unusual(simd, ids, lanes)))
+        if let Some(corners) = gathered { Ok(corners) } else { self.gather_apart(simd, ids, lanes) }
     }
 
     /// The same for as many triangles as [`Doubles`] hold, in the first lanes. It is done sooner than a whole batch,
@@ -40,10 +35,19 @@ impl Reader<'_> {
             (None, _, INDEX_U32) => self.load_few::<S, true>(simd, INDEX_U32, few),
             _ => None,
         };
-        if let Some(corners) = gathered {
-            return Ok(corners);
-        }
-        *std::hint::black_box(&outlined!(simd, move self.gather_unusual(simd, ids, lanes)))
+        if let Some(corners) = gathered { Ok(corners) } else { self.gather_apart(simd, ids, lanes) }
+    }
+
+    /// Out of line, so that each query holds only the usual way, and in a place of its own, so that the usual way does
+    /// not store its corners there too.
+    #[inline(always)]
+    fn gather_apart<S: Simd>(self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Triangle<f32x8<S>>, Stop> {
+        let stored = narrowly!(simd => outlined!(simd, move {
+            let Triangle { a, b, c } = self.gather_unusual(simd, ids, lanes)?;
+            Ok([Stored3::new(a), Stored3::new(b), Stored3::new(c)])
+        }));
+        let [a, b, c] = std::hint::black_box(&stored).as_ref().map_err(|stop: &Stop| *stop)?;
+        Ok(Triangle { a: a.load(simd), b: b.load(simd), c: c.load(simd) })
     }
 
     /// Gives up unless the triangles and their vertices exist, and none is the last in its array.
@@ -100,12 +104,7 @@ impl Reader<'_> {
 
     /// [`Self::gather`] for any mesh and any triangles, though slowly for the usual ones.
     #[inline(always)]
-    pub fn gather_unusual<S: Simd>(
-        self,
-        simd: S,
-        ids: &[u32; WIDTH],
-        lanes: LaneMask,
-    ) -> Result<Triangle<f32x8<S>>, Stop> {
+    fn gather_unusual<S: Simd>(self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Triangle<f32x8<S>>, Stop> {
         let mesh = self.0;
         let gathered = match (mesh.callback, mesh.vertex_format, mesh.index_format) {
             (None, VERTEX_F32, INDEX_U16) => self.gather_whole::<S, false>(simd, INDEX_U16, ids),
@@ -211,16 +210,21 @@ impl Reader<'_> {
 
     #[inline(always)]
     fn gather_singly<S: Simd>(self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Triangle<f32x8<S>>, Stop> {
-        // The fourth point lets the third be loaded as four floats.
-        let mut triangles = [[Vec3::ZERO; 4]; WIDTH];
-        for lane in each_lane(lanes) {
-            match self.0.callback {
-                Some(callback) => self.ask(callback, ids[lane], &mut triangles[lane])?,
-                None => triangles[lane][..3].copy_from_slice(&self.triangle(ids[lane])?),
+        // The last point lets the one before be loaded as four floats.
+        let mut points = [Vec3::ZERO; 3 * WIDTH + 1];
+        if let Some(callback) = self.0.callback {
+            assert!(bits(u32x8::load_array_ref(simd, ids).simd_ge(self.0.triangle_count)) & lanes == 0);
+            for run in each_run(lanes) {
+                // SAFETY: the triangles were just checked.
+                unsafe { self.ask(callback, &ids[run.clone()], &mut points[3 * run.start..]) }?;
+            }
+        } else {
+            for lane in each_lane(lanes) {
+                points[3 * lane..][..3].copy_from_slice(&self.triangle(ids[lane])?);
             }
         }
-        let firsts = std::array::from_fn(|lane| triangles[lane].as_ptr().cast());
-        // SAFETY: each has four points.
+        let firsts = std::array::from_fn(|lane| points[3 * lane..].as_ptr().cast());
+        // SAFETY: at least four points follow each.
         Ok(unsafe { load_corners(simd, firsts, size_of::<Vec3>()) })
     }
 }

@@ -13,8 +13,8 @@ use glam::{DVec3, Vec3};
 
 use crate::{Error, Result};
 
-/// Writes the three corners of a triangle, or returns false to cancel the call that asked for it.
-pub(crate) type Callback = unsafe extern "C-unwind" fn(u32, *mut Vec3, *mut c_void) -> bool;
+/// Writes the three corners of each of some triangles, or returns false to cancel the call that asked for them.
+pub(crate) type Callback = unsafe extern "C-unwind" fn(*const u32, usize, *mut Vec3, *mut c_void) -> bool;
 
 /// Values of [`Mesh::index_format`] and [`Mesh::vertex_format`]. They come from C, so they are no enum.
 pub(crate) mod format {
@@ -155,9 +155,16 @@ impl<'a> Mesh<'a> {
 
     /// A function from a triangle's number to its corners. It is called only on the thread that uses the mesh.
     pub fn from_fn<F: Fn(u32) -> [Vec3; 3] + Sync>(triangle_count: usize, corners: &'a F) -> Self {
-        unsafe extern "C-unwind" fn call<F: Fn(u32) -> [Vec3; 3]>(id: u32, out: *mut Vec3, f: *mut c_void) -> bool {
-            // SAFETY: `f` is the borrowed function, and `out` has room for three corners.
-            unsafe { out.cast::<[Vec3; 3]>().write((*f.cast::<F>())(id)) };
+        unsafe extern "C-unwind" fn call<F: Fn(u32) -> [Vec3; 3]>(
+            ids: *const u32,
+            count: usize,
+            corners: *mut Vec3,
+            function: *mut c_void,
+        ) -> bool {
+            for index in 0..count {
+                // SAFETY: `function` is the `&'a F` below, and the reader passes room for the corners of its triangles.
+                unsafe { corners.cast::<[Vec3; 3]>().add(index).write((*function.cast::<F>())(*ids.add(index))) };
+            }
             true
         }
         let user_data = ptr::from_ref(corners).cast_mut().cast();

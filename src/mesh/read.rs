@@ -79,9 +79,10 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     pub fn triangle(self, id: u32) -> Result<[Vec3; 3], Stop> {
         if let Some(callback) = self.0.callback {
-            let mut corners = [Vec3::NAN; 4];
-            self.ask(callback, id, &mut corners)?;
-            return Ok([corners[0], corners[1], corners[2]]);
+            let mut corners = [Vec3::NAN; 3];
+            assert!(id < self.0.triangle_count);
+            // SAFETY: that was just checked.
+            return unsafe { self.ask(callback, &[id], &mut corners) }.map(|()| corners);
         }
         let [a, b, c] = self.indices(self.0.index_format, id);
         Ok([self.vertex(a), self.vertex(b), self.vertex(c)])
@@ -125,11 +126,14 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// # Safety
+    /// The triangles must exist.
     #[inline(always)]
-    pub(super) fn ask(self, callback: Callback, id: u32, corners: &mut [Vec3; 4]) -> Result<(), Stop> {
-        assert!(id < self.0.triangle_count);
-        // SAFETY: the triangle exists, and there is room for its corners.
-        if unsafe { callback(id, corners.as_mut_ptr(), self.0.user_data) } { Ok(()) } else { Err(Stop::Cancelled) }
+    pub(super) unsafe fn ask(self, callback: Callback, ids: &[u32], corners: &mut [Vec3]) -> Result<(), Stop> {
+        assert!(corners.len() >= 3 * ids.len());
+        // SAFETY: the caller vouches for the triangles, and there is room for their corners.
+        let answered = unsafe { callback(ids.as_ptr(), ids.len(), corners.as_mut_ptr(), self.0.user_data) };
+        if answered { Ok(()) } else { Err(Stop::Cancelled) }
     }
 
     #[inline(always)]

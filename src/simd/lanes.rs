@@ -2,6 +2,7 @@
 
 #[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::*;
+use std::ops::Range;
 
 use super::*;
 
@@ -38,6 +39,18 @@ pub(crate) fn each_lane(mut lanes: LaneMask) -> impl Iterator<Item = usize> {
         let lane = (lanes != 0).then_some(lanes.trailing_zeros() as usize % WIDTH);
         lanes &= lanes.wrapping_sub(1);
         lane
+    })
+}
+
+/// The same, with neighbours together.
+#[inline(always)]
+pub(crate) fn each_run(lanes: LaneMask) -> impl Iterator<Item = Range<usize>> {
+    let mut lanes = lanes & first_lanes(WIDTH);
+    std::iter::from_fn(move || {
+        let carried = lanes + (lanes & lanes.wrapping_neg());
+        let run = (lanes != 0).then_some(lanes.trailing_zeros() as usize..carried.trailing_zeros() as usize);
+        lanes &= carried;
+        run
     })
 }
 

@@ -6,6 +6,7 @@
 use super::survey::Survey;
 use super::{Bounds, Progress};
 use crate::memory::{Blank, fill};
+use crate::simd::prefetch;
 use crate::threads::{Threads, join};
 use crate::{List, Result};
 
@@ -156,6 +157,8 @@ fn distribute<T>(
 ) {
     for entry in entries {
         let slot = &mut slots[digit((entry >> u32::BITS) as u32, place)];
-        to[std::mem::replace(slot, *slot + 1) as usize] = kept(entry);
+        let index = std::mem::replace(slot, *slot + 1) as usize;
+        to[index] = kept(entry);
+        prefetch(to.as_ptr().wrapping_add(index).wrapping_byte_add(32));
     }
 }

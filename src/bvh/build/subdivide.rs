@@ -68,8 +68,7 @@ impl<'a> Set<'a> {
         keys: &Keys,
     ) -> Result<(Self, Self)> {
         let (pivot, count) = (Pivot { keys: keys[axis], id: self.orders[axis][at] }, self.len());
-        let reorder =
-            |order: &mut [u32], spare: &mut [u32]| dispatch!(simd => pivot.partition(simd, order, spare));
+        let reorder = |order: &mut [u32], spare: &mut [u32]| dispatch!(simd => pivot.partition(simd, order, spare));
         let [x, y, z] = &mut self.orders;
         let (one, other) = if axis == 0 { (y, z) } else { (x, if axis == 1 { z } else { y }) };
         let with_own_room = || List::filled(count - at + WIDTH, 0).map(|mut spare| reorder(other, &mut spare));

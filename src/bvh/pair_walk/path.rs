@@ -48,7 +48,12 @@ impl<'a, S: Simd> Path<'a, S> {
         measures: bool,
     ) -> Option<[Side; 2]> {
         let (none, used) = (i32x8::splat(simd, NO_KEY), mask32x8::from_bitmask(simd, first.lanes.into()));
-        let step = self.0.push(Step { keys: [none; WIDTH], ways: [first.ways.copied(), second.ways.copied()], taken: 0, left: 0 });
+        let step = self.0.push(Step {
+            keys: [none; WIDTH],
+            ways: [first.ways.copied(), second.ways.copied()],
+            taken: 0,
+            left: 0,
+        });
         let (mut least, mut count) = (none, 0);
         for lane in each_lane(second.lanes) {
             let gaps = first.gaps(second, lane, measures);
