@@ -3,7 +3,7 @@
 use super::front::{LEAF_ROWS, Leaves};
 use super::node::node_at;
 use super::walk::{MAX_CACHED_LEAVES, Visits};
-use super::{BoxTest, Bvh, GridNode, Query, Stored};
+use super::{BoxTest, Bvh, GridNode, MAX_BATCHES, Query, Stored};
 use crate::error::Flow;
 use crate::simd::*;
 
@@ -80,6 +80,13 @@ impl<'a> Found<'a> {
 #[inline(always)]
 fn test_triangles<S: Simd, Q: Query>(simd: S, query: &mut Q, mut doubtful: Ids, tested: &mut usize) -> Flow {
     let (all, mut done, mut flow) = (doubtful.len(), 0, Ok(()));
+    if query.is_thorough() {
+        for batches in doubtful.groups(MAX_BATCHES) {
+            *tested += batches.count.min(MAX_BATCHES * WIDTH);
+            query.test_batches(simd, batches)?;
+        }
+        return Ok(());
+    }
     for ([ids], count) in doubtful.batches_of(Q::batch_size::<S>()) {
         (done, flow) = (done + count, query.test_triangles(simd, ids, first_lanes(count)));
         if flow.is_err() {

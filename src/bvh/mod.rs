@@ -34,7 +34,7 @@ pub(crate) use outset::{Intent, Outset, OutsetRows};
 pub(crate) use pair_step::TreePair;
 pub(crate) use pair_walk::{AllPairs, NearestPairs, PairQuery};
 pub(crate) use primitives::Primitives;
-pub(crate) use query::{BoxTest, EARLY_BREADTH, Query};
+pub(crate) use query::{BoxTest, EARLY_BREADTH, MAX_BATCHES, Query};
 pub(crate) use ruler::Ruler;
 pub(crate) use walk::{Visits, walk};
 

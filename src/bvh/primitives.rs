@@ -8,6 +8,9 @@ use crate::mesh::Reader;
 use crate::simd::*;
 use crate::{Aabb, Result};
 
+/// The batches that are read together.
+pub(super) const GROUP: usize = 16;
+
 /// Numbered things with boxes.
 pub(crate) trait Primitives: Copy + Send + Sync {
     fn count(self) -> usize;
@@ -27,10 +30,11 @@ pub(crate) trait Primitives: Copy + Send + Sync {
     /// The boxes in the given lanes of `ids`, and which of them are finite. The other lanes name primitives too.
     fn raw_boxes<S: Simd>(self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<(Boxes<S>, LaneMask)>;
 
-    /// The boxes of all eight, if they are quick to read and need no cutting off.
+    /// Sets the boxes of up to [`GROUP`] whole batches, where they are quick to read and need no cutting off. Returns a
+    /// bit for each batch that it set.
     #[inline(always)]
-    fn usual_boxes<S: Simd>(self, _: S, _ids: &[u32; WIDTH]) -> Option<Boxes<S>> {
-        None
+    fn usual_boxes<S: Simd>(self, _: S, _batches: &[[u32; WIDTH]], _boxes: &mut [Boxes<S>; GROUP]) -> u32 {
+        0
     }
 
     /// The raw boxes, as the tree stores them: cut off at its reach, and empty where they are not finite.
@@ -66,13 +70,23 @@ impl Primitives for Reader<'_> {
     }
 
     #[inline(always)]
-    fn usual_boxes<S: Simd>(self, simd: S, ids: &[u32; WIDTH]) -> Option<Boxes<S>> {
+    fn usual_boxes<S: Simd>(self, simd: S, batches: &[[u32; WIDTH]], boxes: &mut [Boxes<S>; GROUP]) -> u32 {
         if self.mesh().has_callback() {
-            return None;
+            return 0;
         }
-        let triangle @ Triangle { a, b, c } = self.gather(simd, ids, first_lanes(WIDTH)).ok()?;
-        let is_near = (a.loose_dot(a) + b.loose_dot(b) + c.loose_dot(c)).simd_lt(0.5 * REACH * REACH);
-        is_near.all_true().then_some(Boxes { min: triangle.min(), max: triangle.max() })
+        let mut usual = 0;
+        let flow = self.gather_each::<S, GROUP>(
+            simd,
+            batches,
+            |_| first_lanes(WIDTH),
+            #[inline(always)]
+            |index, triangle @ Triangle { a, b, c }| {
+                let is_near = (a.loose_dot(a) + b.loose_dot(b) + c.loose_dot(c)).simd_lt(0.5 * REACH * REACH);
+                boxes[index] = Boxes { min: triangle.min(), max: triangle.max() };
+                usual |= u32::from(is_near.all_true()) << index;
+            },
+        );
+        flow.map_or(0, |()| usual)
     }
 
     #[inline(always)]

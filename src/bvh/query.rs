@@ -8,6 +8,9 @@ use crate::simd::*;
 /// The breadth for a query that may end early. Going deeper sooner saves boxes, but less time than it loses in stalls.
 pub(crate) const EARLY_BREADTH: usize = 12;
 
+/// The most batches of triangles that a query is shown at once.
+pub(crate) const MAX_BATCHES: usize = 8;
+
 /// What a query tells the walk: which of these eight boxes, and what about these eight triangles?
 pub(crate) trait Query {
     /// Whether nearer boxes should be visited first, and those beyond [`BoxTest::bound`] not at all.
@@ -82,6 +85,21 @@ pub(crate) trait Query {
 
     /// Tests the triangles in the given lanes of `ids`. The other lanes name triangles too.
     fn test_triangles<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow;
+
+    /// Whether it expects to test every triangle that it is led to. It is then shown several batches at once.
+    #[inline(always)]
+    fn is_thorough(&self) -> bool {
+        false
+    }
+
+    /// Tests up to [`MAX_BATCHES`]. Reading and testing in loops of their own lets the processor overlap their turns.
+    #[inline(always)]
+    fn test_batches<S: Simd>(&mut self, simd: S, batches: Batches) -> Flow {
+        for (index, ids) in batches.ids.iter().enumerate() {
+            self.test_triangles(simd, ids, batches.lanes(index))?;
+        }
+        Ok(())
+    }
 }
 
 pub(crate) trait BoxTest {

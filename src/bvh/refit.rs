@@ -1,6 +1,7 @@
 //! Setting every box from the primitives, children first. A build ends with this too.
 
 use super::node::{ABSENT, Extent, Stored};
+use super::primitives::GROUP;
 use super::{Bounds, Branches, Bvh, GridNode, Link, Primitives};
 use crate::geometry::Boxes;
 use crate::simd::*;
@@ -12,9 +13,6 @@ const GRAIN: usize = 48;
 
 /// A larger mesh does not fit the last cache along with its tree, and prefetching begins to pay.
 const MAX_CACHED_PRIMITIVES: usize = 1 << 18;
-
-/// The leaves that are read together.
-const GROUP: usize = 16;
 
 impl Bvh {
     /// Fits the boxes to the primitives' present positions. If it fails, some boxes are still the old ones.
@@ -84,11 +82,10 @@ fn fit_leaves<S: Simd>(
             *ids = leaf.view().named(simd);
             *links = all_present(simd, ids);
         }
-        for ((ids, links), read) in ids[..leaves.len()].iter().zip(&mut links).zip(&mut read) {
-            match primitives.usual_boxes(simd, ids) {
-                Some(boxes) => *read = boxes,
-                None => outlined!(simd, move read_with_care(simd, primitives, ids, links, read))?,
-            }
+        let usual = primitives.usual_boxes(simd, &ids[..leaves.len()], &mut read);
+        for index in each_bit(!usual & ((1 << leaves.len()) - 1)) {
+            let (ids, links, read) = (&ids[index], &mut links[index], &mut read[index]);
+            outlined!(simd, move read_with_care(simd, primitives, ids, links, read))?;
         }
         for (bounds, boxes) in bounds.iter_mut().zip(&read) {
             *bounds = Bounds::of(boxes);

@@ -6,10 +6,10 @@ use super::report::Quota;
 use crate::List;
 use crate::bvh::{AllPairs, NearestPairs, PairQuery};
 use crate::error::{Flow, Stop};
-use crate::geometry::{Batch, FLOAT_SLACK, Hulls, Triangle, each_part, sift_triangles, triangles_touch};
+use crate::geometry::{Batch, FLOAT_SLACK, Hulls, each_part, sift_triangles, triangles_touch};
 use crate::memory::{Stack, places};
 use crate::mesh::Reader;
-use crate::model::Triangles;
+use crate::model::{Read, Triangles};
 use crate::simd::*;
 
 /// Tests triangles in the first mesh's frame.
@@ -126,8 +126,8 @@ impl AllPairs for Search<'_> {
     fn test_batches<S: Simd>(&mut self, simd: S, ids: [&[[u32; WIDTH]]; 2], count: usize) -> Flow {
         let (test, mut first_places, mut second_places) = (self.test, places(), places());
         let (mut firsts, mut seconds) = (Stack::new(&mut first_places), Stack::new(&mut second_places));
-        read_all(simd, test.triangles[0], ids[0], count, &mut firsts)?;
-        read_all(simd, test.triangles[1], ids[1], count, &mut seconds)?;
+        test.triangles[0].push_batches::<S, BATCHES>(simd, Batches { ids: ids[0], count }, &mut firsts)?;
+        test.triangles[1].push_batches::<S, BATCHES>(simd, Batches { ids: ids[1], count }, &mut seconds)?;
         for ((first, second), ids) in firsts.iter().zip(&*seconds).zip(ids[0].iter().zip(ids[1])) {
             let touching = test.sift(simd, [first, second], ids.into())?;
             self.keep(simd, ids.into(), touching)?;
@@ -146,25 +146,8 @@ impl AllPairs for Search<'_> {
     }
 }
 
-/// The corners of some triangles, and the lanes that the filter lets through.
-type Read<S> = (Triangle<f32x8<S>>, LaneMask);
-
 #[inline(always)]
 fn read<S: Simd>(simd: S, triangles: &Triangles, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Read<S>, Stop> {
     let Batch { corners, lanes, .. } = triangles.batch(simd, ids, lanes)?;
     Ok((corners, lanes))
-}
-
-#[inline(always)]
-fn read_all<S: Simd>(
-    simd: S,
-    triangles: Triangles,
-    ids: &[[u32; WIDTH]],
-    count: usize,
-    all: &mut Stack<Read<S>, BATCHES>,
-) -> Flow {
-    for (index, ids) in ids.iter().enumerate() {
-        all.push(read(simd, &triangles, ids, first_lanes((count - index * WIDTH).min(WIDTH)))?);
-    }
-    Ok(())
 }

@@ -4,11 +4,12 @@ use glam::Vec3;
 
 use super::report::Quota;
 use crate::List;
-use crate::bvh::{BoxTest, Ids, Node, Query};
+use crate::bvh::{BoxTest, Ids, MAX_BATCHES, Node, Query};
 use crate::error::{Flow, Stop};
 use crate::geometry::{Batch, Doubt, Probe, each_part};
+use crate::memory::{Stack, places};
 use crate::mesh::Reader;
-use crate::model::Triangles;
+use crate::model::{Read, Triangles};
 use crate::simd::*;
 
 pub(super) struct Search<'a, P> {
@@ -26,6 +27,19 @@ impl<P: Probe> Search<'_, P> {
     /// Whether the volume touches one triangle, which must exist.
     pub fn touches(&self, id: u32) -> Result<bool, Stop> {
         dispatch!(simd => Ok(self.touching(simd, &self.triangles.single(simd, id)?) != 0))
+    }
+
+    #[inline(always)]
+    fn keep_touching<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], (corners, lanes): &Read<S>) -> Flow {
+        let verdict = self.probe.sift(simd, corners, self.doubt);
+        let (mut touching, close) = (verdict.touching & lanes, verdict.undecided(*lanes));
+        if close != 0 {
+            // They are read again, so that the usual way need not keep them.
+            let search = &*self;
+            touching |=
+                outlined!(simd, move Ok::<_, Stop>(search.touching(simd, &search.triangles.batch(simd, ids, close)?)))?;
+        }
+        Ok(append_lanes(self.touched, u32x8::load_array_ref(simd, ids), touching)?)
     }
 
     #[inline(always)]
@@ -75,16 +89,24 @@ impl<P: Probe> Query for Search<'_, P> {
 
     #[inline(always)]
     fn test_triangles<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
-        let batch = self.triangles.batch(simd, ids, lanes)?;
-        let verdict = self.probe.sift(simd, &batch.corners, self.doubt);
-        let (mut touching, close) = (verdict.touching & batch.lanes, verdict.undecided(batch.lanes));
-        if close != 0 {
-            // They are read again, so that the usual way need not keep them.
-            let search = &*self;
-            touching |=
-                outlined!(simd, move Ok::<_, Stop>(search.touching(simd, &search.triangles.batch(simd, ids, close)?)))?;
+        let Batch { corners, lanes, .. } = self.triangles.batch(simd, ids, lanes)?;
+        self.keep_touching(simd, ids, &(corners, lanes))?;
+        self.quota.allows_more(self.touched.len())
+    }
+
+    #[inline(always)]
+    fn is_thorough(&self) -> bool {
+        !self.quota.is_first_contact()
+    }
+
+    #[inline(always)]
+    fn test_batches<S: Simd>(&mut self, simd: S, batches: Batches) -> Flow {
+        let mut read_places = places();
+        let mut read = Stack::<_, MAX_BATCHES>::new(&mut read_places);
+        self.triangles.push_batches(simd, batches, &mut read)?;
+        for (ids, read) in batches.ids.iter().zip(&*read) {
+            self.keep_touching(simd, ids, read)?;
         }
-        append_lanes(self.touched, u32x8::load_array_ref(simd, ids), touching)?;
         self.quota.allows_more(self.touched.len())
     }
 }

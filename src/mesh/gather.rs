@@ -4,9 +4,13 @@ use glam::Vec3;
 
 use super::format::{INDEX_NONE, INDEX_U16, INDEX_U32, VERTEX_F32};
 use super::{Mesh, Reader};
-use crate::error::Stop;
+use crate::error::{Flow, Stop};
 use crate::geometry::{Corners, Triangle};
+use crate::memory::{Stack, places};
 use crate::simd::*;
+
+/// Each corner of eight triangles, with an arbitrary fourth coordinate.
+type Points<S> = [[f32x4<S>; WIDTH]; 3];
 
 impl Reader<'_> {
     /// Reads the triangles in the given lanes of `ids`. The other lanes must name triangles too.
@@ -30,7 +34,9 @@ impl Reader<'_> {
         let (mesh, few) = (self.0, &ids[..<Doubles<S>>::LEN]);
         let gathered = match (mesh.callback, mesh.vertex_format, mesh.index_format) {
             (None, VERTEX_F32, INDEX_U32) => self.load_few::<S, false>(simd, INDEX_U32, few),
-            (None, VERTEX_F32, INDEX_NONE) => self.load_few::<S, false>(simd, INDEX_NONE, few),
+            (None, VERTEX_F32, INDEX_NONE) if let Some(points) = self.load_unindexed(simd, few) => {
+                Some(transpose_few(&points))
+            }
             (None, VERTEX_F32, INDEX_U16) => self.load_few::<S, false>(simd, INDEX_U16, few),
             (None, _, INDEX_U32) => self.load_few::<S, true>(simd, INDEX_U32, few),
             _ => None,
@@ -78,12 +84,11 @@ impl Reader<'_> {
                 };
             }
         }
-        let [a, b, c] = &points;
-        Some(Triangle { a: transpose_by_fours(a), b: transpose_by_fours(b), c: transpose_by_fours(c) })
+        Some(transpose_few(&points))
     }
 
     /// # Safety
-    /// The triangle must exist, and `corner` be less than 3.
+    /// The mesh must have indices, the triangle exist, and `corner` be less than 3.
     #[inline(always)]
     unsafe fn one_index(self, index_format: u32, id: u32, corner: usize) -> u32 {
         #[derive(Clone, Copy)]
@@ -95,9 +100,8 @@ impl Reader<'_> {
         // lane is two steps.
         unsafe {
             match index_format {
-                INDEX_U32 => address.cast::<Unaligned<u32>>().add(corner).read_volatile().0,
                 INDEX_U16 => address.cast::<Unaligned<u16>>().add(corner).read_volatile().0.into(),
-                _ => id.wrapping_mul(3).wrapping_add(corner as u32),
+                _ => address.cast::<Unaligned<u32>>().add(corner).read_volatile().0,
             }
         }
     }
@@ -108,7 +112,9 @@ impl Reader<'_> {
         let mesh = self.0;
         let gathered = match (mesh.callback, mesh.vertex_format, mesh.index_format) {
             (None, VERTEX_F32, INDEX_U16) => self.gather_whole::<S, false>(simd, INDEX_U16, ids),
-            (None, VERTEX_F32, INDEX_NONE) => self.gather_unindexed(simd, ids),
+            (None, VERTEX_F32, INDEX_NONE) if let Some(points) = self.load_unindexed(simd, ids) => {
+                Some(transpose_corners(simd, &points))
+            }
             (Some(_), ..) | (_, VERTEX_F32, _) => None,
             (_, _, index_format) => self.gather_whole::<S, true>(simd, index_format, ids),
         };
@@ -117,17 +123,17 @@ impl Reader<'_> {
 
     /// For floats without indices. Gives up if a vertex is the last in its array, or past it.
     #[inline(always)]
-    fn gather_unindexed<S: Simd>(self, simd: S, ids: &[u32; WIDTH]) -> Option<Triangle<f32x8<S>>> {
+    fn load_unindexed<S: Simd>(self, simd: S, ids: &[u32]) -> Option<Points<S>> {
         let followed_triangles = self.0.triangle_count.min(self.followed_vertices() / 3);
-        if u32x8::load_array_ref(simd, ids).simd_ge(followed_triangles).any_true() {
-            return None;
-        }
-        let mut firsts = [self.0.vertices; WIDTH];
+        let (mut firsts, stride) = ([self.0.vertices; WIDTH], self.0.vertex_stride as usize);
         for (first, &id) in firsts.iter_mut().zip(ids) {
-            *first = self.vertex_address(3 * id);
+            if id >= followed_triangles {
+                return None;
+            }
+            *first = first.wrapping_add(id as usize * (3 * stride));
         }
-        // SAFETY: each triangle's vertices exist, and another follows them.
-        Some(unsafe { load_corners(simd, firsts, self.0.vertex_stride as usize) })
+        // SAFETY: each triangle's vertices exist, and another follows them. So do the first's, which fills any other lanes.
+        Some(unsafe { load_corners(simd, firsts, stride) })
     }
 
     /// Loads each vertex whole, with the coordinate after it. Gives up if one is the last in its array, or past it.
@@ -138,7 +144,48 @@ impl Reader<'_> {
         index_format: u32,
         ids: &[u32; WIDTH],
     ) -> Option<Triangle<f32x8<S>>> {
-        let offsets = self.vertex_offsets(simd, index_format, ids)?;
+        // SAFETY: they are this mesh's offsets.
+        Some(unsafe { self.load_at::<S, DOUBLES>(simd, &self.vertex_offsets(simd, index_format, ids)?) })
+    }
+
+    /// [`Self::gather`] for up to `N` batches, each of which is given to `take` with its index.
+    ///
+    /// All are located before any is loaded: the processor overlaps the turns of short loops better than a long one's.
+    #[inline(always)]
+    pub fn gather_each<S: Simd, const N: usize>(
+        self,
+        simd: S,
+        batches: &[[u32; WIDTH]],
+        lanes: impl Fn(usize) -> LaneMask,
+        mut take: impl FnMut(usize, Triangle<f32x8<S>>),
+    ) -> Flow {
+        let (mut offset_places, mut located) = (places(), 0_u64);
+        let mut offsets = Stack::<_, N>::new(&mut offset_places);
+        if let (None, VERTEX_F32, INDEX_U32) = (self.0.callback, self.0.vertex_format, self.0.index_format) {
+            for (index, ids) in batches.iter().enumerate() {
+                let Some(found) = self.vertex_offsets(simd, INDEX_U32, ids) else {
+                    offsets.push([[0; WIDTH]; 4]);
+                    continue;
+                };
+                offsets.push(found);
+                located |= 1 << index;
+            }
+        }
+        for (index, ids) in batches.iter().enumerate() {
+            if located >> index & 1 != 0 {
+                // SAFETY: they are this mesh's offsets.
+                take(index, unsafe { self.load_at::<S, false>(simd, &offsets[index]) });
+            } else {
+                take(index, self.gather_apart(simd, ids, lanes(index))?);
+            }
+        }
+        Ok(())
+    }
+
+    /// # Safety
+    /// The offsets must be this mesh's [`Self::vertex_offsets`].
+    #[inline(always)]
+    unsafe fn load_at<S: Simd, const DOUBLES: bool>(self, simd: S, offsets: &[[u32; WIDTH]; 4]) -> Triangle<f32x8<S>> {
         let mut points = [[f32x4::splat(simd, 0.0); WIDTH]; 3];
         for (lane, offsets) in offsets.as_flattened().chunks_exact(4).enumerate() {
             for (points, offset) in points.iter_mut().zip(offsets) {
@@ -149,7 +196,7 @@ impl Reader<'_> {
                 };
             }
         }
-        Some(transpose_corners(simd, &points))
+        transpose_corners(simd, &points)
     }
 
     /// How many vertices are known to have another after them. An unknown count wraps round to none.
@@ -225,7 +272,7 @@ impl Reader<'_> {
         }
         let firsts = std::array::from_fn(|lane| points[3 * lane..].as_ptr().cast());
         // SAFETY: at least four points follow each.
-        Ok(unsafe { load_corners(simd, firsts, size_of::<Vec3>()) })
+        Ok(transpose_corners(simd, &unsafe { load_corners(simd, firsts, size_of::<Vec3>()) }))
     }
 }
 
@@ -270,7 +317,7 @@ unsafe fn load_whole<S: Simd, const DOUBLES: bool>(simd: S, address: *const u8) 
 /// # Safety
 /// There must be four floats at each corner.
 #[inline(always)]
-unsafe fn load_corners<S: Simd>(simd: S, firsts: [*const u8; WIDTH], stride: usize) -> Triangle<f32x8<S>> {
+unsafe fn load_corners<S: Simd>(simd: S, firsts: [*const u8; WIDTH], stride: usize) -> Points<S> {
     let mut points = [[f32x4::splat(simd, 0.0); WIDTH]; 3];
     for (lane, first) in firsts.into_iter().enumerate() {
         for (corner, points) in points.iter_mut().enumerate() {
@@ -278,10 +325,15 @@ unsafe fn load_corners<S: Simd>(simd: S, firsts: [*const u8; WIDTH], stride: usi
             points[lane] = unsafe { load_whole::<S, false>(simd, first.add(corner * stride)) };
         }
     }
-    transpose_corners(simd, &points)
+    points
 }
 
 #[inline(always)]
-fn transpose_corners<S: Simd>(simd: S, [a, b, c]: &[[f32x4<S>; WIDTH]; 3]) -> Triangle<f32x8<S>> {
+fn transpose_corners<S: Simd>(simd: S, [a, b, c]: &Points<S>) -> Triangle<f32x8<S>> {
     Triangle { a: transpose(simd, a), b: transpose(simd, b), c: transpose(simd, c) }
+}
+
+#[inline(always)]
+fn transpose_few<S: Simd>([a, b, c]: &Points<S>) -> Triangle<f32x8<S>> {
+    Triangle { a: transpose_by_fours(a), b: transpose_by_fours(b), c: transpose_by_fours(c) }
 }

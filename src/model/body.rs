@@ -5,8 +5,9 @@ use std::ops::Deref;
 use glam::{Affine3A, DAffine3, DVec3, Vec3};
 
 use crate::bvh::Bvh;
-use crate::error::Stop;
+use crate::error::{Flow, Stop};
 use crate::geometry::{Batch, Corners, Pose, Triangle};
+use crate::memory::Stack;
 use crate::mesh::Reader;
 use crate::simd::*;
 use crate::{Error, MaterialFilter, Mesh, Model, Result, Surface};
@@ -130,6 +131,9 @@ impl<'a> Body<'a> {
     }
 }
 
+/// The corners of some triangles, and the lanes that the filter lets through.
+pub(crate) type Read<S> = (Triangle<f32x8<S>>, LaneMask);
+
 /// A body's triangles, scaled but not posed. Those that its filter refuses are absent from every batch.
 #[derive(Clone, Copy)]
 pub(crate) struct Triangles<'a> {
@@ -180,7 +184,25 @@ impl Triangles<'_> {
         Ok(Batch::new(self.scaled(simd, self.reader.gather(simd, ids, lanes)?), lanes))
     }
 
-    /// The same for no more triangles than [`Doubles`] hold, with the lanes that the filter lets through. That suits a
+    /// The same for up to `N` batches.
+    #[inline(always)]
+    pub fn push_batches<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        batches: Batches,
+        all: &mut Stack<Read<S>, N>,
+    ) -> Flow {
+        let lanes = |index: usize| self.admitted(&batches.ids[index], batches.lanes(index));
+        self.reader.gather_each::<S, N>(
+            simd,
+            batches.ids,
+            lanes,
+            #[inline(always)]
+            |index, corners| _ = all.push((self.scaled(simd, corners), lanes(index))),
+        )
+    }
+
+    /// [`Self::batch`] for no more triangles than [`Doubles`] hold, with the lanes that the filter lets through. That suits a
     /// query that seldom has a full batch.
     #[inline(always)]
     pub fn part<S: Simd>(

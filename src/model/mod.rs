@@ -7,8 +7,8 @@ mod options;
 mod owned;
 mod surface;
 
-pub(crate) use body::Triangles;
 pub use body::{AsBody, Body};
+pub(crate) use body::{Read, Triangles};
 pub use materials::MaterialFilter;
 pub use options::BuildOptions;
 pub use owned::OwnedModel;

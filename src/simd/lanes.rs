@@ -34,15 +34,21 @@ pub(crate) fn first_lanes(count: usize) -> LaneMask {
 
 /// The numbers of the lanes in a set, in order.
 #[inline(always)]
-pub(crate) fn each_lane(mut lanes: LaneMask) -> impl Iterator<Item = usize> {
+pub(crate) fn each_lane(lanes: LaneMask) -> impl Iterator<Item = usize> {
+    each_bit(lanes).map(|lane| lane % WIDTH)
+}
+
+/// The same for a set that may be wider than a vector.
+#[inline(always)]
+pub(crate) fn each_bit(mut set: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let lane = (lanes != 0).then_some(lanes.trailing_zeros() as usize % WIDTH);
-        lanes &= lanes.wrapping_sub(1);
-        lane
+        let bit = (set != 0).then_some(set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        bit
     })
 }
 
-/// The same, with neighbours together.
+/// The lanes in a set, with neighbours together.
 #[inline(always)]
 pub(crate) fn each_run(lanes: LaneMask) -> impl Iterator<Item = Range<usize>> {
     let mut lanes = lanes & first_lanes(WIDTH);

@@ -233,6 +233,13 @@ impl<'a, const COLUMNS: usize, const ROWS: usize> Queue<'a, COLUMNS, ROWS> {
 }
 
 impl<const ROWS: usize> Queue<'_, 1, ROWS> {
+    /// The rows, up to `size` batches at a time. It needs room for one more push.
+    #[inline(always)]
+    pub fn groups(&mut self, size: usize) -> impl Iterator<Item = Batches<'_>> {
+        let (len, [all]) = (self.len, self.padded());
+        all.chunks(size).enumerate().map(move |(index, ids)| Batches { ids, count: len - index * size * WIDTH })
+    }
+
     /// Appends the rows to a list. Few take one copy of known length, where a loop's end would be mispredicted.
     #[inline(always)]
     pub fn append_to(&self, list: &mut List<u32>) -> Result<()> {
@@ -245,6 +252,22 @@ impl<const ROWS: usize> Queue<'_, 1, ROWS> {
             Some(words) if self.len <= FEW => unsafe { list.extend_from_partly_set(words, self.len) },
             _ => list.extend_from_slice(self.column(0)),
         }
+    }
+}
+
+/// Some words in batches, of which the last may be filled up with others.
+#[derive(Clone, Copy)]
+pub(crate) struct Batches<'a> {
+    pub ids: &'a [[u32; WIDTH]],
+    /// At least the number in use.
+    pub count: usize,
+}
+
+impl Batches<'_> {
+    /// The lanes of one batch that are in use.
+    #[inline(always)]
+    pub fn lanes(&self, index: usize) -> LaneMask {
+        first_lanes((self.count - index * WIDTH).min(WIDTH))
     }
 }
 

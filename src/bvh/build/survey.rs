@@ -3,7 +3,8 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::{Bounds, GRAIN};
-use crate::bvh::Primitives;
+use crate::bvh::primitives::{GROUP, Primitives};
+use crate::geometry::Boxes;
 use crate::memory::{Blank, fill_in_runs};
 use crate::simd::*;
 use crate::threads::Threads;
@@ -47,25 +48,28 @@ pub(super) fn read_boxes<'a>(
 #[inline(always)]
 fn read_run<S: Simd>(simd: S, primitives: impl Primitives, start: usize, run: &mut [Bounds]) -> Result<Survey> {
     let (mut union, mut finest) = (Bounds::EMPTY, f32x8::splat(simd, f32::INFINITY));
-    for (first, batch) in (start as u32..).step_by(WIDTH).zip(run.chunks_mut(WIDTH)) {
-        let ids = (u32x8::from_fn(simd, |lane| lane as u32).min(batch.len() as u32 - 1) + first).into();
-        let boxes = match primitives.usual_boxes(simd, &ids) {
-            Some(boxes) => boxes,
-            None => {
-                let (boxes, present) = primitives.boxes(simd, &ids, first_lanes(batch.len()))?;
-                if present != first_lanes(batch.len()) {
-                    primitives.check(first..first + batch.len() as u32)?;
+    let (mut read, last) = ([Boxes::splat(simd, &Aabb::EMPTY); GROUP], (start + run.len() - 1) as u32);
+    for (first, group) in (start as u32..).step_by(GROUP * WIDTH).zip(run.chunks_mut(GROUP * WIDTH)) {
+        let mut ids = [[0; WIDTH]; GROUP];
+        ids.as_flattened_mut().iter_mut().zip(first..).for_each(|(place, id)| *place = id.min(last));
+        let usual = primitives.usual_boxes(simd, &ids[..group.len().div_ceil(WIDTH)], &mut read);
+        for (index, (batch, boxes)) in group.chunks_mut(WIDTH).zip(&mut read).enumerate() {
+            if usual >> index & 1 == 0 {
+                let (ids, lanes) = (&ids[index], first_lanes(batch.len()));
+                let present;
+                (*boxes, present) = primitives.boxes(simd, ids, lanes)?;
+                if present != lanes {
+                    primitives.check(ids[0]..ids[WIDTH - 1] + 1)?;
                 }
-                boxes
             }
-        };
-        let all = Bounds::scatter(&boxes);
-        match batch.first_chunk_mut() {
-            Some(whole) => *whole = all,
-            None => batch.copy_from_slice(&all[..batch.len()]),
+            let all = Bounds::scatter(boxes);
+            match batch.first_chunk_mut() {
+                Some(whole) => *whole = all,
+                None => batch.copy_from_slice(&all[..batch.len()]),
+            }
+            union = union.with(simd, &Bounds::around_all(simd, all.each_ref()));
+            finest = finest.min((boxes.max - boxes.min).max_element().abs());
         }
-        union = union.with(simd, &Bounds::around_all(simd, all.each_ref()));
-        finest = finest.min((boxes.max - boxes.min).max_element().abs());
     }
     Ok(Survey { union, finest: finest.reduce_min() })
 }
