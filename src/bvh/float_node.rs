@@ -1,4 +1,4 @@
-//! A node whose boxes are floats. It is the quickest to test, and is used for branches unless memory comes first.
+//! A node whose boxes are floats. It is the quickest to test, and is used for branches while they fit the caches.
 
 use glam::Vec3;
 

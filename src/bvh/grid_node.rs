@@ -1,4 +1,4 @@
-//! A node whose boxes are bytes, on a grid of its own. Every leaf is one, and so are branches if memory comes first.
+//! A node whose boxes are bytes, on a grid of its own. Every leaf is one, and so are branches where memory counts.
 
 use glam::{Vec3A, Vec4};
 

@@ -8,6 +8,8 @@
 //! walk goes on from the nearest alone. So a query that can stop early, or shrink, does not first visit all that it
 //! touches, and with a breadth of 1 this is the classic ordered descent. A query that wants everything takes them up
 //! again a few dozen at a time.
+//!
+//! Rays and volumes make their first round through an [`Outset`](super::Outset), from the same stages.
 
 use super::found::{Found, FoundRows};
 use super::front::{Deferred, Front, Leaves, defer, row};

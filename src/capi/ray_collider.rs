@@ -153,13 +153,14 @@ pub unsafe extern "C" fn opc_ray_collide(
     match (NonNull::new(collider).map(Caller), ray, model) {
         (Some(caller), Some(ray), Some(model)) if caller.is_plain(cache.is_some()) => catch_panic(move || {
             dispatch_with!(simd, caller: Caller, ray: &opc_ray, model: &opc_model, world: Option<&opc_matrix> => {
-                    status_of(caller.record(caller.search_plainly(simd, ray, model, world)))
-                }; -> opc_status)
+                status_of(caller.record(caller.search_plainly(simd, ray, model, world)))
+            }; -> opc_status)
         }),
         (caller, ..) => collide_in_general(caller, ray, model, world, cache),
     }
 }
 
+/// It is `extern "C"` so that it is reached by a jump, and cold so that the plain way is the straight one.
 #[cold]
 #[inline(never)]
 extern "C" fn collide_in_general(
@@ -195,6 +196,7 @@ impl Caller {
         unsafe { self.0.as_ref() }
     }
 
+    /// Whether the query needs no cache, no hit callback, and none of the settings that OPCODE lacks.
     #[inline(always)]
     fn is_plain(self, has_cache: bool) -> bool {
         let opc_ray_collider { base, hit_callback, .. } = self.collider();
@@ -213,15 +215,14 @@ impl Caller {
         // SAFETY: the caller vouches for the collider's mesh.
         let body = unsafe { self.collider().base.classic_body(model, pose.as_ref()) };
         self.clear_destination();
-        Ok(settings
-            .search(
-                simd,
-                ray.load(),
-                &body,
-                #[inline(always)]
-                move |hit| self.list(hit),
-            )?
-            .0)
+        let (report, _) = settings.search(
+            simd,
+            ray.load(),
+            &body,
+            #[inline(always)]
+            move |hit| self.list(hit),
+        )?;
+        Ok(report)
     }
 
     /// Stores a query's outcome. One that fails finds nothing.

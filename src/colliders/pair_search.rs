@@ -88,7 +88,8 @@ impl PairQuery for Search<'_> {
     fn test_triangles<S: Simd>(&mut self, simd: S, ids: [&[u32; WIDTH]; 2], lanes: LaneMask) -> Flow {
         let test = self.test;
         let touching = outlined!(simd, move {
-            let (first, second) = (read(simd, &test.triangles[0], ids[0], lanes)?, read(simd, &test.triangles[1], ids[1], lanes)?);
+            let first = test.triangles[0].read(simd, ids[0], lanes)?;
+            let second = test.triangles[1].read(simd, ids[1], lanes)?;
             test.sift(simd, [&first, &second], ids)
         })?;
         self.keep(simd, ids, touching)
@@ -126,8 +127,8 @@ impl AllPairs for Search<'_> {
     fn test_batches<S: Simd>(&mut self, simd: S, ids: [&[[u32; WIDTH]]; 2], count: usize) -> Flow {
         let (test, mut first_places, mut second_places) = (self.test, places(), places());
         let (mut firsts, mut seconds) = (Stack::new(&mut first_places), Stack::new(&mut second_places));
-        test.triangles[0].push_batches::<S, BATCHES>(simd, Batches { ids: ids[0], count }, &mut firsts)?;
-        test.triangles[1].push_batches::<S, BATCHES>(simd, Batches { ids: ids[1], count }, &mut seconds)?;
+        test.triangles[0].read_each::<S, BATCHES>(simd, Batches { ids: ids[0], count }, &mut firsts)?;
+        test.triangles[1].read_each::<S, BATCHES>(simd, Batches { ids: ids[1], count }, &mut seconds)?;
         for ((first, second), ids) in firsts.iter().zip(&*seconds).zip(ids[0].iter().zip(ids[1])) {
             let touching = test.sift(simd, [first, second], ids.into())?;
             self.keep(simd, ids.into(), touching)?;
@@ -144,10 +145,4 @@ impl AllPairs for Search<'_> {
         let rounding = (batch.magnitude + translation.abs().max_element()).mul_add(FLOAT_SLACK, 1e-30);
         Ok(Hulls::new(&placed, rounding, *ids, batch.present))
     }
-}
-
-#[inline(always)]
-fn read<S: Simd>(simd: S, triangles: &Triangles, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Read<S>, Stop> {
-    let Batch { corners, lanes, .. } = triangles.batch(simd, ids, lanes)?;
-    Ok((corners, lanes))
 }

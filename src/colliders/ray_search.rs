@@ -55,6 +55,7 @@ impl RayCollider {
         let (ray, mut rows) = (given.local_to(body.pose), OutsetRows::new());
         let test = body.scale.is_none().then(|| Segment::new(ray, None, self.max_distance));
         let intent = Intent { test, dives, breadth: self.mode.breadth(), room: 0, mesh: Some(body.mesh) };
+        // Each arm prepares for itself, so that the short one can keep everything in registers.
         match Outset::new(simd, body.bvh, intent, &mut rows) {
             Outset::Short(walk) => {
                 let mut search = Search::new(self, ray, self.check(given, body)?, on_hit);
@@ -62,6 +63,7 @@ impl RayCollider {
                 search.conclude(walked)
             }
             Outset::Long(walk) => {
+                // Only this copy need be in memory, and all callers share one long walk.
                 let mut on_hit = move |hit| on_hit(hit);
                 let mut search =
                     Search::<&mut dyn FnMut(RayHit) -> Flow>::new(self, ray, self.check(given, body)?, &mut on_hit);

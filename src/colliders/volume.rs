@@ -180,8 +180,7 @@ impl VolumeCollider {
         solid.holds(body.corners_at_hand(id)?).any_true().then(|| Report::from_cache(1, 1))
     }
 
-    // The C interface has its own copies of these three, in which the shape and the report stay in registers.
-
+    /// The C interface has its own copy, in which the shape and the report stay in registers.
     #[inline(always)]
     pub(crate) fn search_solid<S: Simd, V: Solid>(
         &self,
@@ -230,7 +229,7 @@ impl VolumeCollider {
     }
 
     #[inline(always)]
-    pub(crate) fn search_planes<S: Simd>(
+    fn search_planes<S: Simd>(
         &self,
         simd: S,
         cache: &mut VolumeCache,
@@ -280,6 +279,7 @@ impl VolumeCollider {
             room: if body.filter.is_some() { usize::MAX } else { quota.room(self.kept) },
             mesh: (!self.first_contact).then_some(body.mesh),
         };
+        // Each arm prepares for itself, so that the short one can keep everything in registers.
         match Outset::new(simd, body.bvh, intent, &mut rows) {
             Outset::Short(walk) => {
                 check()?;

@@ -89,8 +89,7 @@ impl<P: Probe> Query for Search<'_, P> {
 
     #[inline(always)]
     fn test_triangles<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
-        let Batch { corners, lanes, .. } = self.triangles.batch(simd, ids, lanes)?;
-        self.keep_touching(simd, ids, &(corners, lanes))?;
+        self.keep_touching(simd, ids, &self.triangles.read(simd, ids, lanes)?)?;
         self.quota.allows_more(self.touched.len())
     }
 
@@ -103,7 +102,7 @@ impl<P: Probe> Query for Search<'_, P> {
     fn test_batches<S: Simd>(&mut self, simd: S, batches: Batches) -> Flow {
         let mut read_places = places();
         let mut read = Stack::<_, MAX_BATCHES>::new(&mut read_places);
-        self.triangles.push_batches(simd, batches, &mut read)?;
+        self.triangles.read_each(simd, batches, &mut read)?;
         for (ids, read) in batches.ids.iter().zip(&*read) {
             self.keep_touching(simd, ids, read)?;
         }

@@ -180,18 +180,20 @@ impl Triangles<'_> {
     /// Reads the triangles in the given lanes of `ids`. The other lanes must name triangles too.
     #[inline(always)]
     pub fn batch<S: Simd>(&self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Batch<S>, Stop> {
+        let (corners, lanes) = self.read(simd, ids, lanes)?;
+        Ok(Batch::new(corners, lanes))
+    }
+
+    /// The same, for a test that itself rules out those that are not finite.
+    #[inline(always)]
+    pub fn read<S: Simd>(&self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Read<S>, Stop> {
         let lanes = self.admitted(ids, lanes);
-        Ok(Batch::new(self.scaled(simd, self.reader.gather(simd, ids, lanes)?), lanes))
+        Ok((self.scaled(simd, self.reader.gather(simd, ids, lanes)?), lanes))
     }
 
     /// The same for up to `N` batches.
     #[inline(always)]
-    pub fn push_batches<S: Simd, const N: usize>(
-        &self,
-        simd: S,
-        batches: Batches,
-        all: &mut Stack<Read<S>, N>,
-    ) -> Flow {
+    pub fn read_each<S: Simd, const N: usize>(&self, simd: S, batches: Batches, all: &mut Stack<Read<S>, N>) -> Flow {
         let lanes = |index: usize| self.admitted(&batches.ids[index], batches.lanes(index));
         self.reader.gather_each::<S, N>(
             simd,
@@ -202,8 +204,7 @@ impl Triangles<'_> {
         )
     }
 
-    /// [`Self::batch`] for no more triangles than [`Doubles`] hold, with the lanes that the filter lets through. That suits a
-    /// query that seldom has a full batch.
+    /// The same for no more triangles than [`Doubles`] hold. That suits a query that seldom has a full batch.
     #[inline(always)]
     pub fn part<S: Simd>(
         &self,

@@ -272,3 +272,17 @@ pub(crate) fn prefetch<T>(address: *const T) {
     }
     let _ = address;
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn runs_are_the_lanes_and_never_touch() {
+        for lanes in 0..1 << WIDTH {
+            let runs: Vec<_> = each_run(lanes).collect();
+            assert!(runs.iter().cloned().flatten().eq(each_lane(lanes)), "{lanes:b}");
+            assert!(runs.windows(2).all(|pair| pair[0].end < pair[1].start), "{lanes:b}");
+        }
+    }
+}

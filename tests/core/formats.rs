@@ -80,8 +80,9 @@ fn an_index_that_goes_bad_after_the_build_is_never_followed() {
 #[test]
 fn a_large_model_is_right_with_any_copy_of_its_mesh() {
     let dice = &mut Dice::new(3);
-    let mesh = TestMesh::terrain(270, 0.8, dice);
+    let mesh = TestMesh::terrain(460, 0.8, dice);
     let (model, triangles) = (Model::new(&mesh.view()).unwrap(), mesh.placed(None));
+    assert!(model.used_bytes() < 18 * triangles.len(), "so large a tree has branches of bytes");
     let shapes = [2.0, 90.0].map(|size| Shape::scattered(&mesh, size, 1, dice)).concat();
     let expected = all_answers(&Body::new(&model, &mesh.view()), &shapes);
     for shape in &shapes {

@@ -3,7 +3,7 @@
 //! Each budget is about a tenth above today's count. Lower it when a change does better.
 
 use opcode::glam::{Affine3A, Vec3};
-use opcode::{Body, List, Ray, RayCollider, RayMode, Report, TreeCollider, VolumeCache, VolumeCollider};
+use opcode::{Body, List, Ray, RayCollider, RayMode, Report, Sphere, TreeCollider, VolumeCache, VolumeCollider};
 
 use crate::common::*;
 
@@ -80,4 +80,23 @@ fn scattered_objects() {
         &work(&mesh, 0.7),
         &[[104, 7], [104, 7], [104, 7], [65, 9], [69, 10], [64, 9], [71, 14], [92, 11], [3132, 211], [349, 16]],
     );
+}
+
+/// The whole terrain is then in one cell of the grid that a build usually sorts by.
+#[test]
+fn a_distant_triangle_spoils_nothing() {
+    let near = TestMesh::terrain(60, 0.5, &mut Dice::new(4));
+    let boxes_with = |distance: f32| {
+        // The triangles are out of order, so that only a sort can bring neighbours together.
+        let shuffled = (0..7200).map(|triangle| near.corners(triangle * 1031 % 7200));
+        let distant = [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| (axis + 1.0) * distance);
+        let (mesh, mut cache) = (TestMesh::from_corners(shuffled.chain([distant])), VolumeCache::new());
+        let (view, [model, ..]) = (mesh.view(), mesh.models());
+        mean(|dice| {
+            let sphere = Sphere::new(near.point_on_surface(dice), 1.0);
+            VolumeCollider::new().collide(&mut cache, sphere, &Body::new(&model, &view)).unwrap()
+        })[0]
+    };
+    let counts = [1e2, 1e4, 1e6, 1e9, 1e15].map(boxes_with);
+    assert!(counts.iter().all(|&count| 4 * count <= 5 * counts[0]), "{counts:?}");
 }

@@ -19,7 +19,7 @@ use crate::{Aabb, Error, List, Result};
 /// What the builder favours.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Packing {
-    /// Tight boxes, and branches of floats.
+    /// Tight boxes, and branches of floats unless there are very many.
     #[default]
     Speed,
     /// Full leaves, and branches of bytes.

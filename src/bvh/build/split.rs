@@ -131,6 +131,7 @@ impl Splitter {
         let (mut least, mut best) = (f32x8::splat(simd, f32::INFINITY), i32x8::splat(simd, AXES as i32));
         for first in (AXES..chunks * AXES).step_by(WIDTH) {
             let places = i32x8::from_fn(simd, |lane| lane as i32) + first as i32;
+            // Lanes cannot divide, but for numbers this small a product does as well.
             let at = ((places * (0xffff / AXES as i32 + 1)) >> 16) * chunk as i32 + start as i32;
             let costs = cost(&self.before[first..], at) + cost(&self.after[first..], -at + count as i32);
             let is_less = costs.simd_lt(least) & places.simd_lt((chunks * AXES) as i32);

@@ -55,12 +55,7 @@ fn read_run<S: Simd>(simd: S, primitives: impl Primitives, start: usize, run: &m
         let usual = primitives.usual_boxes(simd, &ids[..group.len().div_ceil(WIDTH)], &mut read);
         for (index, (batch, boxes)) in group.chunks_mut(WIDTH).zip(&mut read).enumerate() {
             if usual >> index & 1 == 0 {
-                let (ids, lanes) = (&ids[index], first_lanes(batch.len()));
-                let present;
-                (*boxes, present) = primitives.boxes(simd, ids, lanes)?;
-                if present != lanes {
-                    primitives.check(ids[0]..ids[WIDTH - 1] + 1)?;
-                }
+                *boxes = read_with_care(simd, primitives, &ids[index], first_lanes(batch.len()))?;
             }
             let all = Bounds::scatter(boxes);
             match batch.first_chunk_mut() {
@@ -72,4 +67,19 @@ fn read_run<S: Simd>(simd: S, primitives: impl Primitives, start: usize, run: &m
         }
     }
     Ok(Survey { union, finest: finest.reduce_min() })
+}
+
+/// Reads a run of numbers, and refuses a primitive that is at fault.
+#[inline(always)]
+fn read_with_care<S: Simd>(
+    simd: S,
+    primitives: impl Primitives,
+    ids: &[u32; WIDTH],
+    lanes: LaneMask,
+) -> Result<Boxes<S>> {
+    let (boxes, present) = primitives.boxes(simd, ids, lanes)?;
+    if present != lanes {
+        primitives.check(ids[0]..ids[WIDTH - 1] + 1)?;
+    }
+    Ok(boxes)
 }
