@@ -18,7 +18,7 @@ struct AABBCache : VolumeCache {
 /// Finds the triangles that a box along the model's axes touches.
 class AABBCollider : public VolumeCollider {
 public:
-    bool Collide(AABBCache& cache, const CollisionAABB& box, const Model& model) {
+    OPCODE_NOINLINE bool Collide(AABBCache& cache, const CollisionAABB& box, const Model& model) {
         return Search(cache, box, Aim(cache, model));
     }
 
@@ -28,7 +28,7 @@ public:
     }
 
 #ifdef OPCODE_API_1_2
-    bool Collide(AABBCache& cache, const CollisionAABB& box, OpcImpl::ModelOrTree model) {
+    OPCODE_NOINLINE bool Collide(AABBCache& cache, const CollisionAABB& box, OpcImpl::ModelOrTree model) {
         return Search(cache, box, Aim(cache, model));
     }
 #endif
@@ -50,7 +50,7 @@ protected:
 class HybridAABBCollider : public AABBCollider {
 public:
     using AABBCollider::Collide;
-    bool Collide(AABBCache& cache, const CollisionAABB& box, const HybridModel& model) {
+    OPCODE_NOINLINE bool Collide(AABBCache& cache, const CollisionAABB& box, const HybridModel& model) {
         return Search(cache, box, Aim(cache, model));
     }
 };

@@ -22,8 +22,8 @@ struct LSSCache : VolumeCache {
 class LSSCollider : public VolumeCollider {
 public:
     /// The matrices place the capsule and the model.
-    bool Collide(LSSCache& cache, const LSS& lss, const Model& model, const Matrix4x4* worldl = nullptr,
-                 const Matrix4x4* worldm = nullptr) {
+    OPCODE_NOINLINE bool Collide(LSSCache& cache, const LSS& lss, const Model& model, const Matrix4x4* worldl = nullptr,
+                                 const Matrix4x4* worldm = nullptr) {
         return Search(cache, lss, Aim(cache, model), worldl, worldm);
     }
 
@@ -33,8 +33,8 @@ public:
     }
 
 #ifdef OPCODE_API_1_2
-    bool Collide(LSSCache& cache, const LSS& lss, OpcImpl::ModelOrTree model, const Matrix4x4* worldl = nullptr,
-                 const Matrix4x4* worldm = nullptr) {
+    OPCODE_NOINLINE bool Collide(LSSCache& cache, const LSS& lss, OpcImpl::ModelOrTree model,
+                                 const Matrix4x4* worldl = nullptr, const Matrix4x4* worldm = nullptr) {
         return Search(cache, lss, Aim(cache, model), worldl, worldm);
     }
 #endif
@@ -58,8 +58,8 @@ protected:
 class HybridLSSCollider : public LSSCollider {
 public:
     using LSSCollider::Collide;
-    bool Collide(LSSCache& cache, const LSS& lss, const HybridModel& model, const Matrix4x4* worldl = nullptr,
-                 const Matrix4x4* worldm = nullptr) {
+    OPCODE_NOINLINE bool Collide(LSSCache& cache, const LSS& lss, const HybridModel& model,
+                                 const Matrix4x4* worldl = nullptr, const Matrix4x4* worldm = nullptr) {
         return Search(cache, lss, Aim(cache, model), worldl, worldm);
     }
 };

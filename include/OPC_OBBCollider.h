@@ -22,8 +22,8 @@ struct OBBCache : VolumeCache {
 class OBBCollider : public VolumeCollider {
 public:
     /// The matrices place the box and the model.
-    bool Collide(OBBCache& cache, const OBB& box, const Model& model, const Matrix4x4* worldb = nullptr,
-                 const Matrix4x4* worldm = nullptr) {
+    OPCODE_NOINLINE bool Collide(OBBCache& cache, const OBB& box, const Model& model, const Matrix4x4* worldb = nullptr,
+                                 const Matrix4x4* worldm = nullptr) {
         return Search(cache, box, Aim(cache, model), worldb, worldm);
     }
 
@@ -31,8 +31,8 @@ public:
     void SetFullBoxBoxTest(bool) {}
 
 #ifdef OPCODE_API_1_2
-    bool Collide(OBBCache& cache, const OBB& box, OpcImpl::ModelOrTree model, const Matrix4x4* worldb = nullptr,
-                 const Matrix4x4* worldm = nullptr) {
+    OPCODE_NOINLINE bool Collide(OBBCache& cache, const OBB& box, OpcImpl::ModelOrTree model,
+                                 const Matrix4x4* worldb = nullptr, const Matrix4x4* worldm = nullptr) {
         return Search(cache, box, Aim(cache, model), worldb, worldm);
     }
 #endif
@@ -55,8 +55,8 @@ protected:
 class HybridOBBCollider : public OBBCollider {
 public:
     using OBBCollider::Collide;
-    bool Collide(OBBCache& cache, const OBB& box, const HybridModel& model, const Matrix4x4* worldb = nullptr,
-                 const Matrix4x4* worldm = nullptr) {
+    OPCODE_NOINLINE bool Collide(OBBCache& cache, const OBB& box, const HybridModel& model,
+                                 const Matrix4x4* worldb = nullptr, const Matrix4x4* worldm = nullptr) {
         return Search(cache, box, Aim(cache, model), worldb, worldm);
     }
 };

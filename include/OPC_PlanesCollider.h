@@ -28,8 +28,8 @@ struct BoxFaces {
 class PlanesCollider : public VolumeCollider {
 public:
     /// The planes are in world space, and there may be any number of them. The matrix places the model.
-    bool Collide(PlanesCache& cache, const Plane* planes, udword nb_planes, const Model& model,
-                 const Matrix4x4* worldm = nullptr) {
+    OPCODE_NOINLINE bool Collide(PlanesCache& cache, const Plane* planes, udword nb_planes, const Model& model,
+                                 const Matrix4x4* worldm = nullptr) {
         return Search(cache, planes, nb_planes, Aim(cache, model), worldm);
     }
 
@@ -42,8 +42,8 @@ public:
     const char* ValidateSettings() override { return ValidateCoherence(); }
 
 #ifdef OPCODE_API_1_2
-    bool Collide(PlanesCache& cache, const Plane* planes, udword nb_planes, OpcImpl::ModelOrTree model,
-                 const Matrix4x4* worldm = nullptr) {
+    OPCODE_NOINLINE bool Collide(PlanesCache& cache, const Plane* planes, udword nb_planes, OpcImpl::ModelOrTree model,
+                                 const Matrix4x4* worldm = nullptr) {
         return Search(cache, planes, nb_planes, Aim(cache, model), worldm);
     }
     bool Collide(PlanesCache& cache, const OBB& box, OpcImpl::ModelOrTree model, const Matrix4x4* worldb = nullptr,
@@ -65,8 +65,8 @@ protected:
 class HybridPlanesCollider : public PlanesCollider {
 public:
     using PlanesCollider::Collide;
-    bool Collide(PlanesCache& cache, const Plane* planes, udword nb_planes, const HybridModel& model,
-                 const Matrix4x4* worldm = nullptr) {
+    OPCODE_NOINLINE bool Collide(PlanesCache& cache, const Plane* planes, udword nb_planes, const HybridModel& model,
+                                 const Matrix4x4* worldm = nullptr) {
         return Search(cache, planes, nb_planes, Aim(cache, model), worldm);
     }
 };

@@ -39,7 +39,8 @@ public:
 
     /// The matrix places the model. With first contact and temporal coherence, the triangle in `cache` is tried first,
     /// and the one that is hit is stored there. So is the first that any query gives to a destination or a callback.
-    bool Collide(const Ray& world_ray, const Model& model, const Matrix4x4* world = nullptr, udword* cache = nullptr) {
+    OPCODE_NOINLINE bool Collide(const Ray& world_ray, const Model& model, const Matrix4x4* world = nullptr,
+                                 udword* cache = nullptr) {
         Setup(&model);
         return Search(world_ray, model.AsTarget(), world, cache);
     }
@@ -57,8 +58,8 @@ public:
     }
 
 #ifdef OPCODE_API_1_2
-    bool Collide(const Ray& world_ray, OpcImpl::ModelOrTree model, const Matrix4x4* world = nullptr,
-                 udword* cache = nullptr) {
+    OPCODE_NOINLINE bool Collide(const Ray& world_ray, OpcImpl::ModelOrTree model, const Matrix4x4* world = nullptr,
+                                 udword* cache = nullptr) {
         Setup(model.model);
         return Search(world_ray, model.target.Reading(mSource.Or(model.target.mesh)), world, cache);
     }

@@ -20,8 +20,8 @@ struct SphereCache : VolumeCache {
 class SphereCollider : public VolumeCollider {
 public:
     /// The matrices place the sphere and the model.
-    bool Collide(SphereCache& cache, const Sphere& sphere, const Model& model, const Matrix4x4* worlds = nullptr,
-                 const Matrix4x4* worldm = nullptr) {
+    OPCODE_NOINLINE bool Collide(SphereCache& cache, const Sphere& sphere, const Model& model,
+                                 const Matrix4x4* worlds = nullptr, const Matrix4x4* worldm = nullptr) {
         return Search(cache, sphere, Aim(cache, model), worlds, worldm);
     }
 
@@ -31,8 +31,8 @@ public:
     }
 
 #ifdef OPCODE_API_1_2
-    bool Collide(SphereCache& cache, const Sphere& sphere, OpcImpl::ModelOrTree model,
-                 const Matrix4x4* worlds = nullptr, const Matrix4x4* worldm = nullptr) {
+    OPCODE_NOINLINE bool Collide(SphereCache& cache, const Sphere& sphere, OpcImpl::ModelOrTree model,
+                                 const Matrix4x4* worlds = nullptr, const Matrix4x4* worldm = nullptr) {
         return Search(cache, sphere, Aim(cache, model), worlds, worldm);
     }
 #endif
@@ -58,8 +58,8 @@ protected:
 class HybridSphereCollider : public SphereCollider {
 public:
     using SphereCollider::Collide;
-    bool Collide(SphereCache& cache, const Sphere& sphere, const HybridModel& model, const Matrix4x4* worlds = nullptr,
-                 const Matrix4x4* worldm = nullptr) {
+    OPCODE_NOINLINE bool Collide(SphereCache& cache, const Sphere& sphere, const HybridModel& model,
+                                 const Matrix4x4* worlds = nullptr, const Matrix4x4* worldm = nullptr) {
         return Search(cache, sphere, Aim(cache, model), worlds, worldm);
     }
 };

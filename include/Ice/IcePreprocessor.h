@@ -12,7 +12,8 @@
 #endif
 
 // OPCODE_MAY_ALIAS marks a type through which memory of another type is read, such as a matrix row as a Point.
-// OPCODE_COLD keeps a rare path out of its callers, and OPCODE_NOINLINE one that must still be fast.
+// OPCODE_COLD keeps a rare path out of its callers, and OPCODE_NOINLINE one that must still be fast. A query is
+// such a path: inlined, it takes the registers of the caller's loop over its results, and can halve that loop's speed.
 #if defined(__GNUC__) || defined(__clang__)
 #define OPCODE_MAY_ALIAS __attribute__((may_alias))
 #define OPCODE_COLD __attribute__((cold, noinline))
