@@ -127,18 +127,18 @@ protected:
     /// its own with the base's settings, so that they are free to read this one, change it, or run queries on it.
     template <class Query> OPCODE_NOINLINE bool RunWithCallbacks(Query query) {
         // A copy of the whole would wait for the stores of the last query's results.
-        NativeCollider copy;
-        memset(&copy, 0, sizeof copy);
-        copy.base.flags = mNative.base.flags & ~ResultFlags();
-        copy.base.max_results = mNative.base.max_results;
-        copy.base.material_filter = mNative.base.material_filter;
+        NativeCollider lent;
+        memset(&lent, 0, sizeof lent);
+        lent.base.flags = mNative.base.flags & ~ResultFlags();
+        lent.base.max_results = mNative.base.max_results;
+        lent.base.material_filter = mNative.base.material_filter;
         Collider::InitQuery();
         OpcImpl::ExceptionCarrier carrier;
-        const opc_status status = query(copy, carrier);
-        mNative.base.flags = (mNative.base.flags & ~ResultFlags()) | (copy.base.flags & ResultFlags());
-        mNative.base.results = copy.base.results;
-        mNative.base.box_tests = copy.base.box_tests;
-        mNative.base.triangle_tests = copy.base.triangle_tests;
+        const opc_status status = query(lent, carrier);
+        mNative.base.flags = (mNative.base.flags & ~ResultFlags()) | (lent.base.flags & ResultFlags());
+        mNative.base.results = lent.base.results;
+        mNative.base.box_tests = lent.base.box_tests;
+        mNative.base.triangle_tests = lent.base.triangle_tests;
         carrier.Rethrow();
         return OpcImpl::Succeeded(status);
     }

@@ -98,7 +98,7 @@ private:
     List mList;
 };
 
-/// The same for a call that runs no callback, and empties the list itself. It only changes the units of the counts.
+/// A quicker loan, of an emptied Container, for a call that runs no callback. Only the units of the counts change.
 template <class List> class RecountedList {
 public:
     explicit RecountedList(IceCore::Container& owner) : mList(owner.Native()) {

@@ -155,7 +155,8 @@ typedef struct opc_point {
     float z;
 } opc_point;
 
-// Writes three corners for each of `count` triangles and returns true, or returns false to cancel the call that asked.
+// Writes the corners of each `triangles[i]` from `corners[3 * i]` on, and returns true, or false to cancel the call
+// that asked. `count` is at least 1.
 //
 // It is only called on the thread that made that call, and must not throw.
 typedef bool (*opc_mesh_callback)(const uint32_t *triangles, size_t count, struct opc_point *corners, void *user_data);

@@ -15,6 +15,7 @@ pub(crate) struct FloatNode {
     pub(super) links: [u32; WIDTH],
     /// Around all the boxes.
     pub(super) bounds: Aabb,
+    /// It leaves out empty boxes. They are stored inside out, and to a ray that is all of space.
     pub(super) lanes_by_kind: [LaneMask; 2],
 }
 
@@ -43,8 +44,7 @@ impl FloatNode {
 
 impl Stored for FloatNode {
     fn new(links: [u32; WIDTH]) -> Self {
-        let lanes_by_kind = Link::lanes_by_kind(u32x8::load_array(BASELINE, links));
-        Self { faces: [[[0.0; WIDTH]; 2]; 3], links, bounds: Aabb::EMPTY, lanes_by_kind }
+        Self { faces: [[[0.0; WIDTH]; 2]; 3], links, bounds: Aabb::EMPTY, lanes_by_kind: [0; 2] }
     }
 
     #[inline(always)]
@@ -58,6 +58,8 @@ impl Stored for FloatNode {
         let (min, max) =
             ((boxes.min - V3::diagonal(padding)).min(reach), (boxes.max + V3::diagonal(padding)).max(-reach));
         self.bounds = Aabb::new(Vec3::from_slice(&*(low - padding)), Vec3::from_slice(&*(high + padding)));
+        let filled = bits(boxes.min.x.simd_le(boxes.max.x));
+        self.lanes_by_kind = Link::lanes_by_kind(self.view().links(low.simd)).map(|lanes| lanes & filled);
         self.faces = [
             [min.x.to_array(), max.x.to_array()],
             [min.y.to_array(), max.y.to_array()],

@@ -70,9 +70,10 @@ impl<'a> Found<'a> {
             query.prefetch(doubtful.column(0));
         }
         let tested = &mut visits.triangles;
-        match Q::HAS_SHORT_TEST {
-            true => test_triangles(simd, query, doubtful, tested),
-            false => outlined!(simd, move test_triangles(simd, query, doubtful, tested)),
+        if const { Q::HAS_SHORT_TEST } {
+            test_triangles(simd, query, doubtful, tested)
+        } else {
+            outlined!(simd, move test_triangles(simd, query, doubtful, tested))
         }
     }
 }
@@ -80,9 +81,9 @@ impl<'a> Found<'a> {
 #[inline(always)]
 fn test_triangles<S: Simd, Q: Query>(simd: S, query: &mut Q, mut doubtful: Ids, tested: &mut usize) -> Flow {
     let (all, mut done, mut flow) = (doubtful.len(), 0, Ok(()));
-    if query.is_thorough() {
+    if const { Q::READS_AHEAD } && query.breadth() == usize::MAX {
         for batches in doubtful.groups(MAX_BATCHES) {
-            *tested += batches.count.min(MAX_BATCHES * WIDTH);
+            *tested += batches.count;
             query.test_batches(simd, batches)?;
         }
         return Ok(());

@@ -149,7 +149,8 @@ impl<'a, Q: Query> Front<'a, Q> {
             test.test_boxes(simd, branch)
         };
         let waiting = if Q::LEAF_BY_LEAF {
-            lanes & branch.child_lanes(simd)
+            let [to_branches, to_leaves] = branch.lanes_by_kind(simd);
+            lanes & (to_branches | to_leaves)
         } else {
             self.keep_leaves(simd, branch, branch.links(simd), lanes)
         };

@@ -142,7 +142,7 @@ impl<'a> Node<'a> {
         bits(self.links(simd).simd_ne(Link::NONE.0))
     }
 
-    /// The lanes of a branch that lead to branches, and those that lead to leaves.
+    /// The lanes of a branch that lead to branches, and those that lead to leaves. Empty ones may be left out.
     #[inline(always)]
     pub(super) fn lanes_by_kind<S: Simd>(&self, simd: S) -> [LaneMask; 2] {
         match self {

@@ -30,8 +30,6 @@ impl OutsetRows {
 pub(crate) struct Intent<'a, T> {
     /// It may be of a shape that will be refused. Without one, the whole walk is left for later.
     pub test: Option<T>,
-    /// Whether to go depth first. That suits a long ray for which any hit will do, but not a compact volume.
-    pub dives: bool,
     pub breadth: usize,
     pub room: usize,
     /// The mesh to prefetch from, which need not have been checked.
@@ -69,10 +67,10 @@ impl<'a, Q: Query, T: BoxTest> Outset<'a, Q, T> {
         let (mut front, mut pending) = (Front::new(Queue::new(leaves), intent.breadth), Queue::new(pending));
         let (unopened, test) = match (&bvh.branches, intent.test) {
             (Branches::Float(nodes), Some(test)) if let Some(nodes) = nodes.if_any() => {
-                (set_out(simd, &mut front, nodes, intent.dives.then_some(&mut pending), levels, &test), test)
+                (set_out(simd, &mut front, nodes, &mut pending, levels, &test), test)
             }
             (Branches::Grid(nodes), Some(test)) if let Some(nodes) = nodes.if_any() => {
-                (set_out(simd, &mut front, nodes, intent.dives.then_some(&mut pending), levels, &test), test)
+                (set_out(simd, &mut front, nodes, &mut pending, levels, &test), test)
             }
             _ => {
                 unlikely();
@@ -90,22 +88,23 @@ impl<'a, Q: Query, T: BoxTest> Outset<'a, Q, T> {
     }
 }
 
-/// Dives if it is given a place for the pending branches. Returns a level that was too wide to open.
+/// Returns a level that was too wide to open.
 #[inline(always)]
 fn set_out<'a, S: Simd, Q: Query>(
     simd: S,
     front: &mut Front<Q>,
     nodes: &[impl Stored],
-    pending: Option<&mut Pending>,
+    pending: &mut Pending,
     rows: &'a mut LevelRows,
     test: &impl BoxTest,
 ) -> Option<Level<'a>> {
-    let Some(pending) = pending else {
-        return Some(front.descend(simd, nodes, 0, rows, test)).filter(|level| !level.is_empty());
-    };
-    front.open_onto(simd, &nodes[0].view(), pending, test);
-    front.dive(simd, nodes, pending, test);
-    None
+    if const { Q::DIVES } {
+        front.open_onto(simd, &nodes[0].view(), pending, test);
+        front.dive(simd, nodes, pending, test);
+        None
+    } else {
+        Some(front.descend(simd, nodes, 0, rows, test)).filter(|level| !level.is_empty())
+    }
 }
 
 impl<Q: Query, T: BoxTest> ShortWalk<'_, Q, T> {
@@ -127,7 +126,7 @@ impl<Q: Query, T: BoxTest> ShortWalk<'_, Q, T> {
         let mut visits = Visits::default();
         // The first turn is apart, or the compiler would prepare for a second that seldom comes.
         let mut flow = self.hand_over(simd, query, &mut visits);
-        while flow.is_ok() && !self.pending.is_empty() {
+        while const { Q::DIVES } && flow.is_ok() && !self.pending.is_empty() {
             match &self.bvh.branches {
                 Branches::Float(nodes) => self.front.dive(simd, nodes, &mut self.pending, &self.test),
                 Branches::Grid(nodes) => self.front.dive(simd, nodes, &mut self.pending, &self.test),

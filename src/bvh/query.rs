@@ -31,6 +31,14 @@ pub(crate) trait Query {
     /// its own, with all the registers.
     const HAS_SHORT_TEST: bool = false;
 
+    /// Whether, when its breadth has no limit, it takes several batches at once. Reading them all before it tests any lets
+    /// the processor overlap their turns.
+    const READS_AHEAD: bool = false;
+
+    /// Whether its [`Outset`](super::Outset) goes depth first. That suits a long ray for which any hit will do, but not a
+    /// compact volume.
+    const DIVES: bool = false;
+
     /// How many triangles it tests at a time.
     #[inline(always)]
     fn batch_size<S: Simd>() -> usize {
@@ -86,13 +94,7 @@ pub(crate) trait Query {
     /// Tests the triangles in the given lanes of `ids`. The other lanes name triangles too.
     fn test_triangles<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow;
 
-    /// Whether it expects to test every triangle that it is led to. It is then shown several batches at once.
-    #[inline(always)]
-    fn is_thorough(&self) -> bool {
-        false
-    }
-
-    /// Tests up to [`MAX_BATCHES`]. Reading and testing in loops of their own lets the processor overlap their turns.
+    /// The same for up to [`MAX_BATCHES`].
     #[inline(always)]
     fn test_batches<S: Simd>(&mut self, simd: S, batches: Batches) -> Flow {
         for (index, ids) in batches.ids.iter().enumerate() {

@@ -72,7 +72,7 @@ impl opc_collider {
     /// Whether it has none of the settings that OPCODE lacks. Rays and volumes have a copy of their search for such a
     /// collider, which is a tenth quicker for knowing.
     #[inline(always)]
-    pub(super) fn is_classic(&self) -> bool {
+    pub(super) fn is_plain(&self) -> bool {
         self.material_filter.is_null() && self.max_results == u32::MAX
     }
 
@@ -81,7 +81,7 @@ impl opc_collider {
     /// # Safety
     /// The collider's mesh must be null, or valid during `'a`.
     #[inline(always)]
-    pub(super) unsafe fn classic_body<'a>(&self, model: &'a opc_model, pose: Option<&'a Affine3A>) -> Body<'a> {
+    pub(super) unsafe fn plain_body<'a>(&self, model: &'a opc_model, pose: Option<&'a Affine3A>) -> Body<'a> {
         // SAFETY: the caller vouches for the mesh.
         Body { pose, ..Body::new(&model.model, model.mesh_or(unsafe { self.mesh.as_ref() })) }
     }
@@ -89,8 +89,7 @@ impl opc_collider {
     /// Stores a query's outcome. A query that fails finds nothing.
     #[inline(always)]
     pub(super) fn record(&mut self, outcome: Result<Report>) -> Result<()> {
-        self.store(outcome.unwrap_or_default());
-        outcome.map(drop)
+        outcome.map(|report| self.store(report)).inspect_err(|_| self.store(Report::default()))
     }
 
     #[inline(always)]

@@ -30,7 +30,8 @@ const _: () = assert!(
         && OPC_UNKNOWN_COUNT == UNKNOWN_COUNT
 );
 
-/// Writes three corners for each of `count` triangles and returns true, or returns false to cancel the call that asked.
+/// Writes the corners of each `triangles[i]` from `corners[3 * i]` on, and returns true, or false to cancel the call
+/// that asked. `count` is at least 1.
 ///
 /// It is only called on the thread that made that call, and must not throw.
 pub type opc_mesh_callback = Option<

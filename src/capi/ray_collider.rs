@@ -200,7 +200,7 @@ impl Caller {
     #[inline(always)]
     fn is_plain(self, has_cache: bool) -> bool {
         let opc_ray_collider { base, hit_callback, .. } = self.collider();
-        base.is_classic() && hit_callback.is_none() && !(has_cache && base.has(OPC_FLAG_TEMPORAL_COHERENCE))
+        base.is_plain() && hit_callback.is_none() && !(has_cache && base.has(OPC_FLAG_TEMPORAL_COHERENCE))
     }
 
     #[inline(always)]
@@ -213,7 +213,7 @@ impl Caller {
     ) -> Result<Report> {
         let (pose, settings) = (world.map(opc_matrix::to_pose), self.collider().settings().max_results(usize::MAX));
         // SAFETY: the caller vouches for the collider's mesh.
-        let body = unsafe { self.collider().base.classic_body(model, pose.as_ref()) };
+        let body = unsafe { self.collider().base.plain_body(model, pose.as_ref()) };
         self.clear_destination();
         let (report, _) = settings.search(
             simd,
@@ -225,19 +225,11 @@ impl Caller {
         Ok(report)
     }
 
-    /// Stores a query's outcome. One that fails finds nothing.
+    /// Stores a query's outcome, and empties the destination if it failed.
     #[inline(always)]
-    fn record(self, outcome: Result<Report>) -> Result<()> {
-        outcome.map(|report| self.store(report)).inspect_err(|_| {
-            self.store(Report::default());
-            self.clear_destination();
-        })
-    }
-
-    #[inline(always)]
-    fn store(mut self, report: Report) {
+    fn record(mut self, outcome: Result<Report>) -> Result<()> {
         // SAFETY: it is a collider, and no callback is running.
-        unsafe { self.0.as_mut() }.base.store(report);
+        unsafe { self.0.as_mut() }.base.record(outcome).inspect_err(|_| self.clear_destination())
     }
 
     #[inline(always)]

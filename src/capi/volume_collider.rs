@@ -73,7 +73,7 @@ pub(super) trait Described {
 
     fn shape(&self, world: Option<&opc_matrix>) -> Self::Shape;
 
-    /// A search by a classic collider, without temporal coherence.
+    /// A search by a plain collider, without temporal coherence.
     ///
     /// # Safety
     /// The collider's mesh must be null or valid.
@@ -113,7 +113,7 @@ macro_rules! described {
                         let pose = model_world.map(opc_matrix::to_pose);
                         let settings = collider.volume_settings().temporal_coherence(false).max_results(usize::MAX);
                         // SAFETY: the caller vouches for the mesh.
-                        let body = unsafe { collider.classic_body(model, pose.as_ref()) };
+                        let body = unsafe { collider.plain_body(model, pose.as_ref()) };
                         let outcome = settings.$search(simd, cache.native_mut(), &shape.shape(shape_world), &body);
                         status_of(record(collider, Some(cache), outcome))
                     }; -> opc_status
@@ -148,7 +148,7 @@ unsafe fn collide<T: Described>(
             (true, false) => recall::<T, false>(collider, cache, shape, model, shape_world, model_world),
             (true, true) => recall::<T, true>(collider, cache, shape, model, shape_world, model_world),
             (false, _) => match (collider, cache, shape, model) {
-                (Some(collider), Some(cache), Some(shape), Some(model)) if collider.is_classic() => {
+                (Some(collider), Some(cache), Some(shape), Some(model)) if collider.is_plain() => {
                     catch_panic(move || T::search_plainly(collider, cache, shape, model, shape_world, model_world))
                 }
                 (collider, cache, ..) => search_for(collider, cache, shape, model, shape_world, model_world),
@@ -215,13 +215,10 @@ unsafe fn search<'a>(
     })
 }
 
-/// Stores a query's outcome. One that fails finds nothing.
+/// Stores a query's outcome, and empties the cache if it failed.
 #[inline(always)]
 fn record(collider: &mut opc_collider, cache: Option<&mut opc_volume_cache>, outcome: Result<Report>) -> Result<()> {
-    outcome.map(|report| collider.store(report)).inspect_err(|_| {
-        collider.store(Report::default());
-        cache.into_iter().for_each(|cache| cache.native_mut().clear());
-    })
+    collider.record(outcome).inspect_err(|_| cache.into_iter().for_each(|cache| cache.native_mut().clear()))
 }
 
 /// Leaves the triangles that a sphere touches in `cache->touched`. The matrices place the two, and may be null.

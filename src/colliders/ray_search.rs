@@ -38,35 +38,38 @@ impl RayCollider {
     ) -> Outcome {
         // The two walks share little, and are shorter apart.
         match self.mode {
-            RayMode::First => self.search_by(simd, true, ray, body, on_hit),
-            _ => self.search_by(simd, false, ray, body, on_hit),
+            RayMode::First => self.search_by::<S, true>(simd, ray, body, on_hit),
+            _ => self.search_by::<S, false>(simd, ray, body, on_hit),
         }
     }
 
     #[inline(always)]
-    fn search_by<S: Simd>(
+    fn search_by<S: Simd, const DIVES: bool>(
         &self,
         simd: S,
-        dives: bool,
         given: Line,
         body: &Body,
         mut on_hit: impl FnMut(RayHit) -> Flow,
     ) -> Outcome {
         let (ray, mut rows) = (given.local_to(body.pose), OutsetRows::new());
         let test = body.scale.is_none().then(|| Segment::new(ray, None, self.max_distance));
-        let intent = Intent { test, dives, breadth: self.mode.breadth(), room: 0, mesh: Some(body.mesh) };
+        let intent = Intent { test, breadth: self.mode.breadth(), room: 0, mesh: Some(body.mesh) };
         // Each arm prepares for itself, so that the short one can keep everything in registers.
         match Outset::new(simd, body.bvh, intent, &mut rows) {
             Outset::Short(walk) => {
-                let mut search = Search::new(self, ray, self.check(given, body)?, on_hit);
+                let mut search = Search::<_, DIVES>::new(self, ray, self.check(given, body)?, on_hit);
                 let walked = walk.finish(simd, &mut search);
                 search.conclude(walked)
             }
             Outset::Long(walk) => {
                 // Only this copy need be in memory, and all callers share one long walk.
                 let mut on_hit = move |hit| on_hit(hit);
-                let mut search =
-                    Search::<&mut dyn FnMut(RayHit) -> Flow>::new(self, ray, self.check(given, body)?, &mut on_hit);
+                let mut search = Search::<&mut dyn FnMut(RayHit) -> Flow, false>::new(
+                    self,
+                    ray,
+                    self.check(given, body)?,
+                    &mut on_hit,
+                );
                 let walked = walk.finish(&mut search);
                 search.conclude(walked)
             }
@@ -75,7 +78,7 @@ impl RayCollider {
 }
 
 /// A checked ray in the frame of its mesh, and what it has hit so far.
-struct Search<'a, F> {
+struct Search<'a, F, const DIVES: bool> {
     origin: DVec3,
     direction: DVec3,
     triangles: Triangles<'a>,
@@ -89,7 +92,7 @@ struct Search<'a, F> {
     hit: ExactHit,
 }
 
-impl<'a, F: FnMut(RayHit) -> Flow> Search<'a, F> {
+impl<'a, F: FnMut(RayHit) -> Flow, const DIVES: bool> Search<'a, F, DIVES> {
     #[inline(always)]
     fn new(collider: &RayCollider, ray: Line, (rules, triangles): (HitRules, Triangles<'a>), on_hit: F) -> Self {
         let &RayCollider { mode, max_results, .. } = collider;
@@ -146,7 +149,8 @@ impl<'a, F: FnMut(RayHit) -> Flow> Search<'a, F> {
     }
 }
 
-impl<F: FnMut(RayHit) -> Flow> Query for Search<'_, F> {
+impl<F: FnMut(RayHit) -> Flow, const DIVES: bool> Query for Search<'_, F, DIVES> {
+    const DIVES: bool = DIVES;
     const ORDERED: bool = true;
     const HAS_SHORT_TEST: bool = true;
 

@@ -274,7 +274,6 @@ impl VolumeCollider {
         let (test, mut rows) = (Seeker::<_, true> { probe, scale: None }, OutsetRows::new());
         let intent = Intent {
             test: (body.scale.is_none() && retried.is_none()).then_some(test),
-            dives: false,
             breadth: quota.breadth(),
             room: if body.filter.is_some() { usize::MAX } else { quota.room(self.kept) },
             mesh: (!self.first_contact).then_some(body.mesh),

@@ -56,6 +56,7 @@ impl<P: Probe> Search<'_, P> {
 
 impl<P: Probe> Query for Search<'_, P> {
     const ACCEPTS: bool = true;
+    const READS_AHEAD: bool = true;
 
     #[inline(always)]
     fn breadth(&self) -> usize {
@@ -91,11 +92,6 @@ impl<P: Probe> Query for Search<'_, P> {
     fn test_triangles<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow {
         self.keep_touching(simd, ids, &self.triangles.read(simd, ids, lanes)?)?;
         self.quota.allows_more(self.touched.len())
-    }
-
-    #[inline(always)]
-    fn is_thorough(&self) -> bool {
-        !self.quota.is_first_contact()
     }
 
     #[inline(always)]

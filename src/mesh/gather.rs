@@ -28,20 +28,21 @@ impl Reader<'_> {
     /// since no offset goes through a vector.
     #[inline(always)]
     pub fn gather_few<S: Simd>(self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Triangle<f32x8<S>>, Stop> {
-        if <Doubles<S>>::LEN == WIDTH {
-            return self.gather(simd, ids, lanes);
+        if const { <Doubles<S>>::LEN == WIDTH } {
+            self.gather(simd, ids, lanes)
+        } else {
+            let (mesh, few) = (self.0, &ids[..<Doubles<S>>::LEN]);
+            let gathered = match (mesh.callback, mesh.vertex_format, mesh.index_format) {
+                (None, VERTEX_F32, INDEX_U32) => self.load_few::<S, false>(simd, INDEX_U32, few),
+                (None, VERTEX_F32, INDEX_NONE) if let Some(points) = self.load_unindexed(simd, few) => {
+                    Some(transpose_few(&points))
+                }
+                (None, VERTEX_F32, INDEX_U16) => self.load_few::<S, false>(simd, INDEX_U16, few),
+                (None, _, INDEX_U32) => self.load_few::<S, true>(simd, INDEX_U32, few),
+                _ => None,
+            };
+            if let Some(corners) = gathered { Ok(corners) } else { self.gather_apart(simd, ids, lanes) }
         }
-        let (mesh, few) = (self.0, &ids[..<Doubles<S>>::LEN]);
-        let gathered = match (mesh.callback, mesh.vertex_format, mesh.index_format) {
-            (None, VERTEX_F32, INDEX_U32) => self.load_few::<S, false>(simd, INDEX_U32, few),
-            (None, VERTEX_F32, INDEX_NONE) if let Some(points) = self.load_unindexed(simd, few) => {
-                Some(transpose_few(&points))
-            }
-            (None, VERTEX_F32, INDEX_U16) => self.load_few::<S, false>(simd, INDEX_U16, few),
-            (None, _, INDEX_U32) => self.load_few::<S, true>(simd, INDEX_U32, few),
-            _ => None,
-        };
-        if let Some(corners) = gathered { Ok(corners) } else { self.gather_apart(simd, ids, lanes) }
     }
 
     /// Out of line, so that each query holds only the usual way, and in a place of its own, so that the usual way does
@@ -159,7 +160,8 @@ impl Reader<'_> {
         lanes: impl Fn(usize) -> LaneMask,
         mut take: impl FnMut(usize, Triangle<f32x8<S>>),
     ) -> Flow {
-        let (mut offset_places, mut located) = (places(), 0_u64);
+        const { assert!(N <= u32::BITS as usize) };
+        let (mut offset_places, mut located) = (places(), 0_u32);
         let mut offsets = Stack::<_, N>::new(&mut offset_places);
         if let (None, VERTEX_F32, INDEX_U32) = (self.0.callback, self.0.vertex_format, self.0.index_format) {
             for (index, ids) in batches.iter().enumerate() {

@@ -10,10 +10,10 @@
 
 mod lanes;
 mod level;
-mod levels;
 mod loose;
 mod ordered;
 mod queue;
+mod sparse;
 mod twice;
 mod vec3;
 
@@ -24,8 +24,8 @@ pub use level::SimdLevel;
 #[cfg(feature = "capi")]
 pub(crate) use level::dispatch_with;
 pub(crate) use level::{BASELINE, Baseline, Token, call_outlined, dispatch, narrowly, outlined};
-pub(crate) use levels::{Group, LEVEL_ROWS, Level, LevelRows};
 pub(crate) use ordered::{least, most};
 pub(crate) use queue::{Batches, Queue, Storage, append_lanes, storage};
+pub(crate) use sparse::{Group, LEVEL_ROWS, Level, LevelRows};
 pub(crate) use twice::{load_twice, shift_fourth, spread, twice, zip_halves};
 pub(crate) use vec3::{Stored3, V3};

@@ -236,8 +236,8 @@ impl<const ROWS: usize> Queue<'_, 1, ROWS> {
     /// The rows, up to `size` batches at a time. It needs room for one more push.
     #[inline(always)]
     pub fn groups(&mut self, size: usize) -> impl Iterator<Item = Batches<'_>> {
-        let (len, [all]) = (self.len, self.padded());
-        all.chunks(size).enumerate().map(move |(index, ids)| Batches { ids, count: len - index * size * WIDTH })
+        let (len, most, [all]) = (self.len, size * WIDTH, self.padded());
+        all.chunks(size).enumerate().map(move |(index, ids)| Batches { ids, count: most.min(len - index * most) })
     }
 
     /// Appends the rows to a list. Few take one copy of known length, where a loop's end would be mispredicted.
@@ -259,7 +259,7 @@ impl<const ROWS: usize> Queue<'_, 1, ROWS> {
 #[derive(Clone, Copy)]
 pub(crate) struct Batches<'a> {
     pub ids: &'a [[u32; WIDTH]],
-    /// At least the number in use.
+    /// The number in use.
     pub count: usize,
 }
 

@@ -82,21 +82,48 @@ fn scattered_objects() {
     );
 }
 
-/// The whole terrain is then in one cell of the grid that a build usually sorts by.
+/// The boxes that rays of each mode, and a sphere, test at the surface of `near`, when `others` are in its mesh too.
+fn boxes_beside(near: &TestMesh, others: impl IntoIterator<Item = [Vec3; 3]>) -> [usize; 4] {
+    // The triangles are out of order, so that only a sort can bring neighbours together.
+    let count = near.triangles.len() as u32;
+    let mesh = TestMesh::from_corners((0..count).map(|triangle| near.corners(triangle * 1031 % count)).chain(others));
+    let (view, [model, ..], mut hits, mut cache) = (mesh.view(), mesh.models(), List::new(), VolumeCache::new());
+    let body = Body::new(&model, &view);
+    [Some(RayMode::Closest), Some(RayMode::First), Some(RayMode::All), None].map(|mode| {
+        mean(|dice| {
+            let (place, way) = (near.point_on_surface(dice), dice.direction() * 1e-3);
+            let report = match mode.map(|mode| RayCollider::new(mode).culling(false).max_distance(2.0)) {
+                Some(collider) => collider.collide(&Ray::new(place - way, way), &body, &mut hits),
+                None => VolumeCollider::new().collide(&mut cache, Sphere::new(place, 1e-3), &body),
+            };
+            report.unwrap()
+        })[0]
+    })
+}
+
+/// A node that holds a distant triangle is so coarse that all its children may be opened, which is 64 boxes.
+fn assert_much_the_same(counts: [usize; 4], alone: [usize; 4]) {
+    assert!(
+        counts.iter().zip(alone).all(|(&count, alone)| count <= alone * 5 / 4 + 64),
+        "{counts:?} against {alone:?}"
+    );
+}
+
+/// It puts many centres in each cell of the grid that a build first sorts by.
 #[test]
 fn a_distant_triangle_spoils_nothing() {
+    let sheet = |height: f32| [-Vec3::X, Vec3::X, Vec3::Z].map(|corner| corner + Vec3::Y * height);
+    let stack = TestMesh::from_corners((0..7200).map(|index| sheet(index as f32 / 3600.0)));
+    for near in [TestMesh::terrain(60, 0.5, &mut Dice::new(4)), stack] {
+        let alone = boxes_beside(&near, []);
+        for distance in [1e3, 1e4, 1e5, 1e6, -1e7, 1e9, 1e15] {
+            assert_much_the_same(boxes_beside(&near, [sheet(distance)]), alone);
+        }
+    }
+}
+
+#[test]
+fn nor_do_many_that_are_not_finite() {
     let near = TestMesh::terrain(60, 0.5, &mut Dice::new(4));
-    let boxes_with = |distance: f32| {
-        // The triangles are out of order, so that only a sort can bring neighbours together.
-        let shuffled = (0..7200).map(|triangle| near.corners(triangle * 1031 % 7200));
-        let distant = [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| (axis + 1.0) * distance);
-        let (mesh, mut cache) = (TestMesh::from_corners(shuffled.chain([distant])), VolumeCache::new());
-        let (view, [model, ..]) = (mesh.view(), mesh.models());
-        mean(|dice| {
-            let sphere = Sphere::new(near.point_on_surface(dice), 1.0);
-            VolumeCollider::new().collide(&mut cache, sphere, &Body::new(&model, &view)).unwrap()
-        })[0]
-    };
-    let counts = [1e2, 1e4, 1e6, 1e9, 1e15].map(boxes_with);
-    assert!(counts.iter().all(|&count| 4 * count <= 5 * counts[0]), "{counts:?}");
+    assert_much_the_same(boxes_beside(&near, [[Vec3::NAN, Vec3::X, Vec3::Y]; 5000]), boxes_beside(&near, []));
 }

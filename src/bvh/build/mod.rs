@@ -3,10 +3,10 @@
 
 mod collapse;
 mod progress;
+mod read;
 mod sort;
 mod split;
 mod subdivide;
-mod survey;
 
 use collapse::Binary;
 use progress::Progress;
@@ -76,10 +76,10 @@ fn binary_tree(
     plan: &Plan,
     progress: &Progress,
 ) -> Result<List<Binary>> {
-    let (bounds, survey) = survey::read_boxes(primitives, boxes, plan.threads.filter(|_| primitives.is_shareable()))?;
+    let (bounds, whole) = read::read_boxes(primitives, boxes, plan.threads.filter(|_| primitives.is_shareable()))?;
     let (spare, words) = words.split_at_mut(bounds.len());
     within(plan.threads, || {
-        let sorted = sort::along_each_axis(bounds, &survey, words, plan.threads, progress)?;
+        let sorted = sort::along_each_axis(bounds, &whole, words, plan.threads, progress)?;
         subdivide::binary_tree(bounds, sorted, fill(spare, 0), plan, progress)
     })
 }

@@ -1,4 +1,4 @@
-//! Reading the primitives' boxes, and seeing how finely their centres must be told apart.
+//! Reading the primitives' boxes, in the order of their numbers.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -10,44 +10,25 @@ use crate::simd::*;
 use crate::threads::Threads;
 use crate::{Aabb, Result};
 
-/// What is known of all the boxes that are not empty.
-#[derive(Clone, Copy)]
-pub(super) struct Survey {
-    union: Bounds,
-    /// The longest side of the smallest.
-    pub finest: f32,
-}
-
-impl Survey {
-    const EMPTY: Self = Self { union: Bounds::EMPTY, finest: f32::INFINITY };
-
-    pub fn bounds(&self) -> Aabb {
-        self.union.to_aabb()
-    }
-
-    fn with(&self, other: &Self) -> Self {
-        Self { union: self.union.with(BASELINE, &other.union), finest: self.finest.min(other.finest) }
-    }
-}
-
+/// Returns each one's box, and the box around all.
 pub(super) fn read_boxes<'a>(
     primitives: impl Primitives,
     room: Blank<'a, Bounds>,
     threads: Option<&Threads>,
-) -> Result<(&'a [Bounds], Survey)> {
-    let total = Mutex::new(Survey::EMPTY);
+) -> Result<(&'a [Bounds], Aabb)> {
+    let whole = Mutex::new(Bounds::EMPTY);
     let bounds = fill_in_runs(threads, (room, Bounds::EMPTY), GRAIN, |start, run| {
-        let survey = dispatch!(simd => read_run(simd, primitives, start, run))?;
-        let mut total = total.lock().unwrap_or_else(PoisonError::into_inner);
-        *total = total.with(&survey);
+        let union = dispatch!(simd => read_run(simd, primitives, start, run))?;
+        let mut whole = whole.lock().unwrap_or_else(PoisonError::into_inner);
+        *whole = whole.with(BASELINE, &union);
         Ok(())
     })?;
-    Ok((bounds, total.into_inner().unwrap_or_else(PoisonError::into_inner)))
+    Ok((bounds, whole.into_inner().unwrap_or_else(PoisonError::into_inner).to_aabb()))
 }
 
 #[inline(always)]
-fn read_run<S: Simd>(simd: S, primitives: impl Primitives, start: usize, run: &mut [Bounds]) -> Result<Survey> {
-    let (mut union, mut finest) = (Bounds::EMPTY, f32x8::splat(simd, f32::INFINITY));
+fn read_run<S: Simd>(simd: S, primitives: impl Primitives, start: usize, run: &mut [Bounds]) -> Result<Bounds> {
+    let mut union = Bounds::EMPTY;
     let (mut read, last) = ([Boxes::splat(simd, &Aabb::EMPTY); GROUP], (start + run.len() - 1) as u32);
     for (first, group) in (start as u32..).step_by(GROUP * WIDTH).zip(run.chunks_mut(GROUP * WIDTH)) {
         let mut ids = [[0; WIDTH]; GROUP];
@@ -63,10 +44,9 @@ fn read_run<S: Simd>(simd: S, primitives: impl Primitives, start: usize, run: &m
                 None => batch.copy_from_slice(&all[..batch.len()]),
             }
             union = union.with(simd, &Bounds::around_all(simd, all.each_ref()));
-            finest = finest.min((boxes.max - boxes.min).max_element().abs());
         }
     }
-    Ok(Survey { union, finest: finest.reduce_min() })
+    Ok(union)
 }
 
 /// Reads a run of numbers, and refuses a primitive that is at fault.
