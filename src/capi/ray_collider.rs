@@ -10,7 +10,7 @@ use super::pointers::{Mirror, mirror, required};
 use super::shapes::{opc_matrix, opc_ray};
 use super::status::{attempt, catch_panic, guard, opc_status, status_of};
 use crate::error::{Flow, Stop};
-use crate::simd::{Simd, dispatch_with};
+use crate::simd::{Simd, dispatch_with, unlikely};
 use crate::{List, RayCollider, RayHit, RayMode, Report, Result};
 
 /// Where a ray meets a triangle: OPCODE's CollisionFace. The point is `(1 - u - v) a + u b + v c` of its corners.
@@ -156,12 +156,14 @@ pub unsafe extern "C" fn opc_ray_collide(
                 status_of(caller.record(caller.search_plainly(simd, ray, model, world)))
             }; -> opc_status)
         }),
-        (caller, ..) => collide_in_general(caller, ray, model, world, cache),
+        (caller, ..) => {
+            unlikely();
+            collide_in_general(caller, ray, model, world, cache)
+        }
     }
 }
 
-/// It is `extern "C"` so that it is reached by a jump, and cold so that the plain way is the straight one.
-#[cold]
+/// It is `extern "C"` so that it is reached by a jump.
 #[inline(never)]
 extern "C" fn collide_in_general(
     caller: Option<Caller>,

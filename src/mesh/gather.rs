@@ -1,5 +1,7 @@
 //! Fetching triangles into lanes.
 
+use std::mem::MaybeUninit;
+
 use glam::Vec3;
 
 use super::format::{INDEX_NONE, INDEX_U16, INDEX_U32, VERTEX_F32};
@@ -45,15 +47,15 @@ impl Reader<'_> {
         }
     }
 
-    /// Out of line, so that each query holds only the usual way, and in a place of its own, so that the usual way does
-    /// not store its corners there too.
+    /// Out of line, so that each query holds only the usual way. The corners are not returned, which would copy them.
     #[inline(always)]
     fn gather_apart<S: Simd>(self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Triangle<f32x8<S>>, Stop> {
-        let stored = narrowly!(simd => outlined!(simd, move {
-            let Triangle { a, b, c } = self.gather_unusual(simd, ids, lanes)?;
-            Ok([Stored3::new(a), Stored3::new(b), Stored3::new(c)])
-        }));
-        let [a, b, c] = std::hint::black_box(&stored).as_ref().map_err(|stop: &Stop| *stop)?;
+        let mut place = MaybeUninit::uninit();
+        let place = &mut place;
+        let [a, b, c] = narrowly!(simd => outlined!(simd, move {
+            let (Triangle { a, b, c }, place) = (self.gather_unusual(simd, ids, lanes)?, place);
+            Ok::<_, Stop>(&*place.write([Stored3::new(a), Stored3::new(b), Stored3::new(c)]))
+        }))?;
         Ok(Triangle { a: a.load(simd), b: b.load(simd), c: c.load(simd) })
     }
 
@@ -160,32 +162,52 @@ impl Reader<'_> {
         lanes: impl Fn(usize) -> LaneMask,
         mut take: impl FnMut(usize, Triangle<f32x8<S>>),
     ) -> Flow {
-        const { assert!(N <= u32::BITS as usize) };
-        let (mut offset_places, mut located) = (places(), 0_u32);
+        let mut offset_places = places();
         let mut offsets = Stack::<_, N>::new(&mut offset_places);
-        if let (None, VERTEX_F32, INDEX_U32) = (self.0.callback, self.0.vertex_format, self.0.index_format) {
-            for (index, ids) in batches.iter().enumerate() {
-                let Some(found) = self.vertex_offsets(simd, INDEX_U32, ids) else {
-                    offsets.push([[0; WIDTH]; 4]);
-                    continue;
-                };
-                offsets.push(found);
-                located |= 1 << index;
-            }
-        }
+        let located = match (self.0.callback, self.0.index_format) {
+            (None, INDEX_U32) => self.locate(simd, INDEX_U32, batches, &mut offsets),
+            (None, INDEX_U16) => self.locate(simd, INDEX_U16, batches, &mut offsets),
+            _ => 0,
+        };
         for (index, ids) in batches.iter().enumerate() {
-            if located >> index & 1 != 0 {
+            let corners = if located >> index & 1 == 0 {
+                self.gather_apart(simd, ids, lanes(index))?
+            } else if self.0.vertex_format == VERTEX_F32 {
                 // SAFETY: they are this mesh's offsets.
-                take(index, unsafe { self.load_at::<S, false>(simd, &offsets[index]) });
+                unsafe { self.load_at::<S, false>(simd, &offsets[index]) }
             } else {
-                take(index, self.gather_apart(simd, ids, lanes(index))?);
-            }
+                // SAFETY: as above.
+                unsafe { self.load_at::<S, true>(simd, &offsets[index]) }
+            };
+            take(index, corners);
         }
         Ok(())
     }
 
+    /// Pushes each batch's [`Self::vertex_offsets`], and returns a bit for each that has any.
+    #[inline(always)]
+    fn locate<S: Simd, const N: usize>(
+        self,
+        simd: S,
+        index_format: u32,
+        batches: &[[u32; WIDTH]],
+        offsets: &mut Stack<[[u32; WIDTH]; 4], N>,
+    ) -> u32 {
+        const { assert!(N <= u32::BITS as usize) };
+        let mut located = 0;
+        for (index, ids) in batches.iter().enumerate() {
+            let Some(found) = self.vertex_offsets(simd, index_format, ids) else {
+                offsets.push([[0; WIDTH]; 4]);
+                continue;
+            };
+            offsets.push(found);
+            located |= 1 << index;
+        }
+        located
+    }
+
     /// # Safety
-    /// The offsets must be this mesh's [`Self::vertex_offsets`].
+    /// The offsets must be this mesh's [`Self::vertex_offsets`], and `DOUBLES` its format.
     #[inline(always)]
     unsafe fn load_at<S: Simd, const DOUBLES: bool>(self, simd: S, offsets: &[[u32; WIDTH]; 4]) -> Triangle<f32x8<S>> {
         let mut points = [[f32x4::splat(simd, 0.0); WIDTH]; 3];
