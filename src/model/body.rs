@@ -167,8 +167,8 @@ impl Triangles<'_> {
     /// The corners that a batch would hold of one triangle, which must exist, whatever the filter says.
     #[inline(always)]
     pub fn corners(&self, id: u32) -> Result<[DVec3; 3], Stop> {
-        let scale = self.scale.copied().unwrap_or(Vec3::ONE);
-        Ok(self.reader.triangle(id)?.map(|corner| (corner * scale).as_dvec3()))
+        let ([a, b, c], scale) = (self.reader.triangle(id)?, self.scale.copied().unwrap_or(Vec3::ONE));
+        Ok([(a * scale).as_dvec3(), (b * scale).as_dvec3(), (c * scale).as_dvec3()])
     }
 
     /// One of those corners.
