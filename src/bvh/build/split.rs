@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::{Bounds, Packing};
 use crate::simd::*;
+use crate::{List, Result};
 
 /// Fewer would miss many of the gaps between the objects of a building or a machine.
 const CHUNKS: usize = 128;
@@ -45,19 +46,20 @@ impl Packing {
     }
 }
 
-/// The boxes of a sweep: for each chunk, one for each axis. The last are only there to fill the lanes.
-type Row = [Bounds; 3 * CHUNKS + WIDTH];
-
-/// Chooses splits. It is only working room, kept so that it need not be cleared for each.
+/// Chooses splits. It is only working room, with a box for each chunk on each axis, and some more to fill the lanes.
 pub(super) struct Splitter {
     /// The box of all that comes before each chunk.
-    before: Row,
+    before: List<Bounds>,
     /// Each chunk's own box, and then that of the rest too.
-    after: Row,
+    after: List<Bounds>,
 }
 
 impl Splitter {
-    pub const NEW: Self = Self { before: [Bounds::EMPTY; _], after: [Bounds::EMPTY; _] };
+    /// One for sets of up to that many primitives.
+    pub fn new(count: usize) -> Result<Self> {
+        let row = || List::filled(3 * count.div_ceil(WIDTH).clamp(CLOSER_CHUNKS, CHUNKS) + WIDTH, Bounds::EMPTY);
+        Ok(Self { before: row()?, after: row()? })
+    }
 
     #[inline(always)]
     pub fn choose<S: Simd>(&mut self, simd: S, bounds: &[Bounds], orders: [&[u32]; 3], packing: Packing) -> Split {

@@ -132,7 +132,7 @@ struct Job<'a> {
 
 impl<'a> Builder<'a> {
     fn new(job: &'a Job, count: usize) -> Result<Self> {
-        Ok(Self { job, splitter: Splitter::NEW, nodes: List::with_capacity(count / 3 + 1)? })
+        Ok(Self { job, splitter: Splitter::new(count)?, nodes: List::with_capacity(count / 3 + 1)? })
     }
 
     /// Appends the set's subtree, and returns its box. `counted` says that the set's progress is reported further up.
