@@ -42,6 +42,41 @@ static bool read_growing(const uint32_t* ids, size_t count, opc_point* corners, 
     return !unused;
 }
 
+/* Each of these hands its work on to another kind of query. */
+static void query_at_second_hand(const opc_model* model) {
+    const opc_matrix upright = upright_at(0, 0, 0);
+    const opc_aabb box = {{0, 0, 0}, {1.2f, 1.2f, 1.2f}};
+    const opc_bounds bounds = {{-1.2f, -1.2f, -1.2f}, {1.2f, 1.2f, 1.2f}};
+    const opc_plane left = {{1, 0, 0}, -1.2f};
+    const opc_ray grazing = {{0, 0, 0}, {1, 1, 0}};
+    opc_scene_triangle_list triangles = {0};
+    opc_scene_collider in_scene;
+    opc_ray_collider rays;
+    opc_volume_cache cache;
+    opc_instance instance;
+    opc_scene* scene = NULL;
+    opc_handle handle;
+    opc_hit hit;
+    size_t end;
+    opc_ray_collider_init(&rays);
+    opc_volume_cache_init(&cache);
+    CHECK(opc_ray_cast_batch(&rays, &grazing, 1, model, NULL, NULL, &hit) == OPC_OK && rays.base.box_tests > 10000);
+    CHECK(opc_planes_collide(&rays.base, &cache, &left, 1, model, NULL) == OPC_OK && cache.touched.count == 10200);
+    CHECK(opc_aabb_collide(&rays.base, &cache, &box, model, &upright) == OPC_OK && cache.touched.count == 10200);
+    CHECK(opc_aabb_collide_batch(&rays.base, &box, 1, model, &upright, NULL, &cache.touched, &end) == OPC_OK);
+    CHECK(end == 10200);
+
+    opc_instance_init(&instance, model);
+    instance.world = upright;
+    opc_scene_collider_init(&in_scene);
+    CHECK(opc_scene_create(&scene) == OPC_OK && opc_scene_insert(scene, &instance, &handle) == OPC_OK);
+    CHECK(opc_scene_overlap_box(&in_scene, &bounds, scene, &triangles) == OPC_OK && triangles.count == 10200);
+    CHECK(opc_scene_overlap_planes(&in_scene, &left, 1, scene, &triangles) == OPC_OK && triangles.count == 10200);
+    opc_scene_triangle_list_free(&triangles);
+    opc_scene_destroy(scene);
+    opc_volume_cache_free(&cache);
+}
+
 static void* build_and_query_a_deep_tree(void* unused) {
     const opc_capsule everywhere = {{0, 0, 0}, {1, 1, 1}, 1e17f};
     opc_pair_list pairs = {0};
@@ -59,6 +94,7 @@ static void* build_and_query_a_deep_tree(void* unused) {
     CHECK(cache.touched.count == 20000);
     opc_collider_set_max_results(&trees.base, 100000);
     CHECK(opc_tree_collide(&trees, model, model, NULL, NULL, NULL, &pairs) == OPC_OK && pairs.count == 100000);
+    query_at_second_hand(model);
     opc_pair_list_free(&pairs);
     opc_volume_cache_free(&cache);
     opc_model_destroy(model);
