@@ -69,11 +69,13 @@ impl opc_collider {
 /// A structure that describes a volume.
 pub(super) trait Described {
     const NAME: &'static str;
+    /// Whether it keeps its kind in the frame of a posed model.
+    const TURNS: bool;
     type Shape: Into<Volume<'static>>;
 
     fn shape(&self, world: Option<&opc_matrix>) -> Self::Shape;
 
-    /// A search by a plain collider, without temporal coherence.
+    /// A search by a plain collider, without temporal coherence. The model is posed only if the shape turns.
     ///
     /// # Safety
     /// The collider's mesh must be null or valid.
@@ -88,9 +90,10 @@ pub(super) trait Described {
 }
 
 macro_rules! described {
-    ($c:ty, $name:literal, $shape:ty, $place:expr, $search:ident) => {
+    ($c:ty, $name:literal, $shape:ty, $place:expr, turns: $turns:literal) => {
         impl Described for $c {
             const NAME: &'static str = $name;
+            const TURNS: bool = $turns;
             type Shape = $shape;
 
             #[inline(always)]
@@ -114,7 +117,7 @@ macro_rules! described {
                         let settings = collider.volume_settings().temporal_coherence(false).max_results(usize::MAX);
                         // SAFETY: the caller vouches for the mesh.
                         let body = unsafe { collider.plain_body(model, pose.as_ref()) };
-                        let outcome = settings.$search(simd, cache.native_mut(), &shape.shape(shape_world), &body);
+                        let outcome = settings.search_solid(simd, cache.native_mut(), &shape.shape(shape_world), &body);
                         status_of(record(collider, Some(cache), outcome))
                     }; -> opc_status
                 )
@@ -122,11 +125,11 @@ macro_rules! described {
         }
     };
 }
-described!(opc_sphere, "the sphere", Sphere, Sphere::transformed, search_solid);
-described!(opc_capsule, "the capsule", Capsule, Capsule::transformed, search_solid);
-described!(opc_obb, "the box", Obb, Obb::transformed, search_solid);
+described!(opc_sphere, "the sphere", Sphere, Sphere::transformed, turns: true);
+described!(opc_capsule, "the capsule", Capsule, Capsule::transformed, turns: true);
+described!(opc_obb, "the box", Obb, Obb::transformed, turns: true);
 // An aligned box is never given a matrix of its own.
-described!(opc_aabb, "the box", Aabb, |bounds: &Aabb, _| *bounds, search_aabb);
+described!(opc_aabb, "the box", Aabb, |bounds: &Aabb, _| *bounds, turns: false);
 
 /// Passes a call on to one of three functions, so that a cache hit pays for no registers that only a search needs.
 ///
@@ -148,7 +151,9 @@ unsafe fn collide<T: Described>(
             (true, false) => recall::<T, false>(collider, cache, shape, model, shape_world, model_world),
             (true, true) => recall::<T, true>(collider, cache, shape, model, shape_world, model_world),
             (false, _) => match (collider, cache, shape, model) {
-                (Some(collider), Some(cache), Some(shape), Some(model)) if collider.is_plain() => {
+                (Some(collider), Some(cache), Some(shape), Some(model))
+                    if collider.is_plain() && (T::TURNS || model_world.is_none()) =>
+                {
                     catch_panic(move || T::search_plainly(collider, cache, shape, model, shape_world, model_world))
                 }
                 (collider, cache, ..) => search_for(collider, cache, shape, model, shape_world, model_world),

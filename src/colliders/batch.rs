@@ -64,17 +64,7 @@ impl RayCollider {
         for (index, ray) in (start..).zip(rays) {
             ray.check().map_err(|error| error.in_batch(index))?;
         }
-        let (triangles, mut visits, mut done) = (body.triangles()?, Visits::default(), 0);
-        let mut rows = storage();
-        let mut party = Party::new(triangles, rules, &mut rows);
-        for (rays, hits) in rays.chunks(PARTY_SIZE).zip(hits.chunks_mut(PARTY_SIZE)) {
-            let local = rays.iter().map(|ray| Line::from(ray).local_to(body.pose));
-            if !party.cast(body.bvh, local, hits, &mut visits)? {
-                break;
-            }
-            done += rays.len();
-        }
-
+        let (done, visits) = cast_in_parties(rays, body, rules, hits)?;
         let mut report = Report { box_tests: visits.boxes, triangle_tests: visits.triangles, ..Report::default() };
         for (ray, place) in rays.iter().zip(&mut *hits).skip(done) {
             report = report.and(self.cast_into(ray, body, place)?);
@@ -97,6 +87,22 @@ impl RayCollider {
             self.collide_with(&rays[index], body, None, &mut |hit| hits.push(hit))
         })
     }
+}
+
+/// Returns the number of rays that it has cast. Its frame is large, and must be gone before the rest are cast alone.
+#[inline(never)]
+fn cast_in_parties(rays: &[Ray], body: &Body, rules: HitRules, hits: &mut [RayHit]) -> Result<(usize, Visits)> {
+    let (triangles, mut visits, mut done) = (body.triangles()?, Visits::default(), 0);
+    let mut rows = storage();
+    let mut party = Party::new(triangles, rules, &mut rows);
+    for (rays, hits) in rays.chunks(PARTY_SIZE).zip(hits.chunks_mut(PARTY_SIZE)) {
+        let local = rays.iter().map(|ray| Line::from(ray).local_to(body.pose));
+        if !party.cast(body.bvh, local, hits, &mut visits)? {
+            break;
+        }
+        done += rays.len();
+    }
+    Ok((done, visits))
 }
 
 impl VolumeCollider {

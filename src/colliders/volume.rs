@@ -128,7 +128,8 @@ impl VolumeCollider {
     pub(crate) fn search_any(&self, cache: &mut VolumeCache, volume: &Volume, body: &Body) -> Result<Report> {
         let report = match volume {
             Volume::Sphere(sphere) => dispatch!(simd => self.search_solid(simd, cache, sphere, body)),
-            Volume::Aabb(bounds) => dispatch!(simd => self.search_aabb(simd, cache, bounds, body)),
+            Volume::Aabb(bounds) if let Some(pose) = body.pose => self.collide_turned(cache, bounds, body, pose),
+            Volume::Aabb(bounds) => dispatch!(simd => self.search_solid(simd, cache, bounds, body)),
             Volume::Obb(obb) => dispatch!(simd => self.search_solid(simd, cache, obb, body)),
             Volume::Capsule(capsule) => dispatch!(simd => self.search_solid(simd, cache, capsule, body)),
             Volume::Planes(planes) => dispatch!(simd => self.search_planes(simd, cache, planes, body)),
@@ -180,7 +181,8 @@ impl VolumeCollider {
         solid.holds(body.corners_at_hand(id)?).any_true().then(|| Report::from_cache(1, 1))
     }
 
-    /// The C interface has its own copy, in which the shape and the report stay in registers.
+    /// The C interface has its own copy, in which the shape and the report stay in registers. For an aligned box, the
+    /// body must have no pose.
     #[inline(always)]
     pub(crate) fn search_solid<S: Simd, V: Solid>(
         &self,
@@ -212,20 +214,11 @@ impl VolumeCollider {
         Ok(report)
     }
 
-    #[inline(always)]
-    pub(crate) fn search_aabb<S: Simd>(
-        &self,
-        simd: S,
-        cache: &mut VolumeCache,
-        bounds: &Aabb,
-        body: &Body,
-    ) -> Result<Report> {
-        let Some(pose) = body.pose else { return self.search_solid(simd, cache, bounds, body) };
+    /// It is called outside any kernel, since two of their frames would nearly fill a small stack.
+    fn collide_turned(&self, cache: &mut VolumeCache, bounds: &Aabb, body: &Body, pose: &Affine3A) -> Result<Report> {
         bounds.check()?;
         body.check_pose()?;
-        // With copies, the usual way need not keep these in memory.
-        let (collider, body) = (*self, *body);
-        collider.collide_any(cache, &turned_box(bounds, &body, pose).into(), &body)
+        self.collide_any(cache, &turned_box(bounds, body, pose).into(), body)
     }
 
     #[inline(always)]
