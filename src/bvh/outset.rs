@@ -6,7 +6,7 @@
 use super::found::{Found, FoundRows};
 use super::front::{Front, LEAF_ROWS, Leaves, PENDING_ROWS, Pending};
 use super::walk::{Visits, walk_on};
-use super::{BoxTest, Branches, Bvh, Query, Stored};
+use super::{BoxTest, Branches, Bvh, FloatNode, GridNode, Query, Stored};
 use crate::Mesh;
 use crate::error::Flow;
 use crate::simd::*;
@@ -65,13 +65,9 @@ impl<'a, Q: Query, T: BoxTest> Outset<'a, Q, T> {
     pub fn new<S: Simd>(simd: S, bvh: &'a Bvh, intent: Intent<'a, T>, rows: &'a mut OutsetRows) -> Self {
         let OutsetRows { levels, pending, leaves, found } = rows;
         let (mut front, mut pending) = (Front::new(Queue::new(leaves), intent.breadth), Queue::new(pending));
-        let (unopened, test) = match (&bvh.branches, intent.test) {
-            (Branches::Float(nodes), Some(test)) if let Some(nodes) = nodes.if_any() => {
-                (set_out(simd, &mut front, nodes, &mut pending, levels, &test), test)
-            }
-            (Branches::Grid(nodes), Some(test)) if let Some(nodes) = nodes.if_any() => {
-                (set_out(simd, &mut front, nodes, &mut pending, levels, &test), test)
-            }
+        let (unopened, test) = match (bvh.branches.floats(), bvh.branches.grids(), intent.test) {
+            (Some(nodes), _, Some(test)) => (set_out(simd, &mut front, nodes, &mut pending, levels, &test), test),
+            (_, Some(nodes), Some(test)) => (set_out(simd, &mut front, nodes, &mut pending, levels, &test), test),
             _ => {
                 unlikely();
                 return Self::Long(LongWalk { bvh, opened: 0, rows: found, begun: None });
@@ -85,6 +81,19 @@ impl<'a, Q: Query, T: BoxTest> Outset<'a, Q, T> {
         let mut walk = ShortWalk { bvh, test, mesh: intent.mesh, pending, front, found };
         walk.test_leaves(simd);
         Self::Short(walk)
+    }
+}
+
+impl Branches {
+    /// The nodes, if they are of this kind and there are any.
+    #[inline(always)]
+    fn floats(&self) -> Option<&[FloatNode]> {
+        if let Self::Float(nodes) = self { nodes.if_any() } else { None }
+    }
+
+    #[inline(always)]
+    fn grids(&self) -> Option<&[GridNode]> {
+        if let Self::Grid(nodes) = self { nodes.if_any() } else { None }
     }
 }
 

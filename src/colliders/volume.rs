@@ -128,8 +128,10 @@ impl VolumeCollider {
     pub(crate) fn search_any(&self, cache: &mut VolumeCache, volume: &Volume, body: &Body) -> Result<Report> {
         let report = match volume {
             Volume::Sphere(sphere) => dispatch!(simd => self.search_solid(simd, cache, sphere, body)),
-            Volume::Aabb(bounds) if let Some(pose) = body.pose => self.collide_turned(cache, bounds, body, pose),
-            Volume::Aabb(bounds) => dispatch!(simd => self.search_solid(simd, cache, bounds, body)),
+            Volume::Aabb(bounds) => match body.pose {
+                Some(pose) => self.collide_turned(cache, bounds, body, pose),
+                None => dispatch!(simd => self.search_solid(simd, cache, bounds, body)),
+            },
             Volume::Obb(obb) => dispatch!(simd => self.search_solid(simd, cache, obb, body)),
             Volume::Capsule(capsule) => dispatch!(simd => self.search_solid(simd, cache, capsule, body)),
             Volume::Planes(planes) => dispatch!(simd => self.search_planes(simd, cache, planes, body)),

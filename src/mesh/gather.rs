@@ -36,9 +36,10 @@ impl Reader<'_> {
             let (mesh, few) = (self.0, &ids[..<Doubles<S>>::LEN]);
             let gathered = match (mesh.callback, mesh.vertex_format, mesh.index_format) {
                 (None, VERTEX_F32, INDEX_U32) => self.load_few::<S, false>(simd, INDEX_U32, few),
-                (None, VERTEX_F32, INDEX_NONE) if let Some(points) = self.load_unindexed(simd, few) => {
-                    Some(transpose_few(&points))
-                }
+                (None, VERTEX_F32, INDEX_NONE) => self.load_unindexed(simd, few).map(
+                    #[inline(always)]
+                    |points| transpose_few(&points),
+                ),
                 (None, VERTEX_F32, INDEX_U16) => self.load_few::<S, false>(simd, INDEX_U16, few),
                 (None, _, INDEX_U32) => self.load_few::<S, true>(simd, INDEX_U32, few),
                 _ => None,
@@ -115,9 +116,10 @@ impl Reader<'_> {
         let mesh = self.0;
         let gathered = match (mesh.callback, mesh.vertex_format, mesh.index_format) {
             (None, VERTEX_F32, INDEX_U16) => self.gather_whole::<S, false>(simd, INDEX_U16, ids),
-            (None, VERTEX_F32, INDEX_NONE) if let Some(points) = self.load_unindexed(simd, ids) => {
-                Some(transpose_corners(simd, &points))
-            }
+            (None, VERTEX_F32, INDEX_NONE) => self.load_unindexed(simd, ids).map(
+                #[inline(always)]
+                |points| transpose_corners(simd, &points),
+            ),
             (Some(_), ..) | (_, VERTEX_F32, _) => None,
             (_, _, index_format) => self.gather_whole::<S, true>(simd, index_format, ids),
         };
