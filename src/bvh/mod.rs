@@ -88,6 +88,17 @@ impl Branches {
         }
     }
 
+    /// The nodes, if they are of this kind and there are any.
+    #[inline(always)]
+    fn floats(&self) -> Option<&[FloatNode]> {
+        if let Self::Float(nodes) = self { nodes.if_any() } else { None }
+    }
+
+    #[inline(always)]
+    fn grids(&self) -> Option<&[GridNode]> {
+        if let Self::Grid(nodes) = self { nodes.if_any() } else { None }
+    }
+
     #[inline(always)]
     fn get(&self, index: usize) -> Node<'_> {
         match self {

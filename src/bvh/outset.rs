@@ -6,7 +6,7 @@
 use super::found::{Found, FoundRows};
 use super::front::{Front, LEAF_ROWS, Leaves, PENDING_ROWS, Pending};
 use super::walk::{Visits, walk_on};
-use super::{BoxTest, Branches, Bvh, FloatNode, GridNode, Query, Stored};
+use super::{BoxTest, Branches, Bvh, Query, Stored};
 use crate::Mesh;
 use crate::error::Flow;
 use crate::simd::*;
@@ -81,19 +81,6 @@ impl<'a, Q: Query, T: BoxTest> Outset<'a, Q, T> {
         let mut walk = ShortWalk { bvh, test, mesh: intent.mesh, pending, front, found };
         walk.test_leaves(simd);
         Self::Short(walk)
-    }
-}
-
-impl Branches {
-    /// The nodes, if they are of this kind and there are any.
-    #[inline(always)]
-    fn floats(&self) -> Option<&[FloatNode]> {
-        if let Self::Float(nodes) = self { nodes.if_any() } else { None }
-    }
-
-    #[inline(always)]
-    fn grids(&self) -> Option<&[GridNode]> {
-        if let Self::Grid(nodes) = self { nodes.if_any() } else { None }
     }
 }
 

@@ -8,7 +8,7 @@ use std::hint::select_unpredictable;
 use glam::{DAffine3, Mat3, Vec3};
 
 use super::walk::MAX_CACHED_LEAVES;
-use super::{Branches, Bvh, FloatNode, GridNode, Link, Node, Stored};
+use super::{Bvh, FloatNode, GridNode, Link, Node, Stored};
 use crate::geometry::{Boxes, FLOAT_SLACK};
 use crate::simd::*;
 
@@ -31,13 +31,9 @@ impl<'a> Tree<'a> {
     #[inline(always)]
     fn new(bvh: &'a Bvh, to_other: &DAffine3, scale: Option<&'a Vec3>, rounding: f32) -> Self {
         let Mat3 { x_axis: x, y_axis: y, z_axis: z } = to_other.matrix3.as_mat3() * 0.5;
-        let (floats, grids) = match &bvh.branches {
-            Branches::Float(nodes) => (&nodes[..], &[][..]),
-            Branches::Grid(nodes) => (&[][..], &nodes[..]),
-        };
         Self {
-            floats,
-            grids,
+            floats: bvh.branches.floats().unwrap_or_default(),
+            grids: bvh.branches.grids().unwrap_or_default(),
             leaves: &bvh.leaves,
             scale,
             half_columns: [Stored3::splat(x), Stored3::splat(y), Stored3::splat(z)],
