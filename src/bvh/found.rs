@@ -9,6 +9,9 @@ use crate::simd::*;
 
 const TRIANGLE_ROWS: usize = (LEAF_ROWS + 1) * WIDTH;
 
+/// How many leaves are on their way from memory while one is tested.
+const LEAVES_AHEAD: usize = 12;
+
 /// The triangles that a round has led to.
 pub(crate) type Ids<'a> = Queue<'a, 1, TRIANGLE_ROWS>;
 
@@ -35,6 +38,7 @@ impl<'a> Found<'a> {
         Found { doubtful: self.doubtful.take(), accepted: self.accepted.take(), room: self.room }
     }
 
+    /// Tests the boxes in some leaves, until it has accepted enough.
     #[inline(always)]
     pub fn sort_out<S: Simd, T: BoxTest>(&mut self, simd: S, nodes: &[GridNode], leaves: &Leaves, test: &mut T) {
         let tickets = leaves.column(0);
@@ -42,16 +46,37 @@ impl<'a> Found<'a> {
             tickets.iter().for_each(|&ticket| GridNode::prefetch(nodes, T::index(ticket)));
         }
         for &ticket in tickets {
-            let leaf = &node_at(nodes, T::index(ticket));
-            test.turn_to(ticket);
-            let ((doubtful, certain), present) = (test.test_leaf(simd, leaf), leaf.present_lanes(simd));
-            self.doubtful.push_lanes([test.tickets(simd, leaf)], doubtful & present);
-            if let Some(room) = self.room {
-                self.accepted.push_lanes([leaf.links(simd)], certain & present);
-                if self.accepted.len() >= room {
-                    break;
-                }
+            self.keep(test_leaf(simd, nodes, ticket, test));
+            if self.room.is_some_and(|room| self.accepted.len() >= room) {
+                break;
             }
+        }
+    }
+
+    /// The same for a query that wants everything, and so has many leaves.
+    #[inline(always)]
+    pub fn sort_out_all<S: Simd, T: BoxTest>(&mut self, simd: S, nodes: &[GridNode], leaves: &Leaves, test: &mut T) {
+        let (tickets, prefetch) = (leaves.column(0), |&ticket| GridNode::prefetch(nodes, T::index(ticket)));
+        let mut later = tickets.iter();
+        later.by_ref().take(LEAVES_AHEAD).for_each(prefetch);
+        a_turn_apart(
+            tickets,
+            (u32x8::splat(simd, 0), 0, 0),
+            #[inline(always)]
+            |&ticket| {
+                later.next().into_iter().for_each(prefetch);
+                test_leaf(simd, nodes, ticket, test)
+            },
+            #[inline(always)]
+            |tested| self.keep(tested),
+        );
+    }
+
+    #[inline(always)]
+    fn keep<S: Simd>(&mut self, (tickets, doubtful, accepted): Tested<S>) {
+        self.doubtful.push_lanes([tickets], doubtful);
+        if self.room.is_some() {
+            self.accepted.push_lanes([tickets], accepted);
         }
     }
 
@@ -76,6 +101,17 @@ impl<'a> Found<'a> {
             outlined!(simd, move test_triangles(simd, query, doubtful, tested))
         }
     }
+}
+
+/// The tickets for a leaf's triangles, those of them that are doubtful, and those that are accepted.
+type Tested<S> = (u32x8<S>, LaneMask, LaneMask);
+
+#[inline(always)]
+fn test_leaf<S: Simd, T: BoxTest>(simd: S, nodes: &[GridNode], ticket: u32, test: &mut T) -> Tested<S> {
+    let leaf = &node_at(nodes, T::index(ticket));
+    test.turn_to(ticket);
+    let ((doubtful, certain), present) = (test.test_leaf(simd, leaf), leaf.present_lanes(simd));
+    (test.tickets(simd, leaf), doubtful & present, certain & present)
 }
 
 #[inline(always)]

@@ -22,7 +22,7 @@ pub(super) const LEAF_ROWS: usize = 3 * MAX_BREADTH;
 const DEFERRED_ROWS: usize = 12 * LEVEL_ROWS;
 
 /// With only these left, branches are opened one at a time, which needs no more than a node's worth for each level.
-const RESERVED_ROWS: usize = 3 * LEVEL_ROWS;
+pub(super) const RESERVED_ROWS: usize = 3 * LEVEL_ROWS;
 
 /// The nodes that were set aside. A leaf is among them only if it is the root, or the query goes leaf by leaf.
 pub(super) type Deferred<'a, const COLUMNS: usize> = Queue<'a, COLUMNS, DEFERRED_ROWS>;
@@ -53,6 +53,11 @@ impl<'a, Q: Query> Front<'a, Q> {
         Self { leaves, opened: 0, breadth: breadth.min(MAX_BREADTH), query: PhantomData }
     }
 
+    #[inline(always)]
+    pub fn wants_all(&self) -> bool {
+        Q::IS_PARTY || (!Q::LEAF_BY_LEAF && self.breadth == MAX_BREADTH)
+    }
+
     /// Goes on from the nodes that were set aside. `deferred` must have room for a level. Subtrees that the
     /// query accepts untested are added to `whole`.
     #[inline(always)]
@@ -64,7 +69,7 @@ impl<'a, Q: Query> Front<'a, Q> {
         whole: &mut Leaves,
         test: &mut impl BoxTest,
     ) {
-        let wants_all = Q::IS_PARTY || (!Q::LEAF_BY_LEAF && self.breadth == MAX_BREADTH);
+        let wants_all = self.wants_all();
         // A query of bounded breadth goes on from the nearest branch alone, until it has a leaf.
         let mut level_rows = storage();
         while !Q::IS_PARTY
@@ -189,15 +194,28 @@ impl<'a, Q: Query> Front<'a, Q> {
             if nodes.len() > MAX_CACHED_LEAVES / 4 {
                 level.column(0).iter().for_each(|&ticket| N::prefetch(nodes, T::index(ticket)));
             }
-            for (&ticket, &distance) in level.column(0).iter().zip(level.column(B - 1)) {
-                test.turn_to(ticket);
-                let branch = &node_at(nodes, T::index(ticket));
-                let ((lanes, inside), tickets) = (test.test_among_many(simd, branch), test.tickets(simd, branch));
-                if Q::ACCEPTS {
-                    whole.push_lanes([tickets], inside & branch.child_lanes(simd));
-                }
-                deferred.push_tagged(tickets, distance, self.keep_leaves(simd, branch, tickets, lanes & !inside));
-            }
+            a_turn_apart(
+                level.column(0).iter().zip(level.column(B - 1)),
+                (u32x8::splat(simd, 0), 0, [0; 3]),
+                #[inline(always)]
+                |(&ticket, &distance)| {
+                    test.turn_to(ticket);
+                    let branch = &node_at(nodes, T::index(ticket));
+                    let ((near, inside), [to_branches, to_leaves]) =
+                        (test.test_among_many(simd, branch), branch.lanes_by_kind(simd));
+                    let lanes =
+                        [near & !inside & to_branches, near & !inside & to_leaves, inside & branch.child_lanes(simd)];
+                    (test.tickets(simd, branch), distance, lanes)
+                },
+                #[inline(always)]
+                |(tickets, distance, [to_branches, to_leaves, inside])| {
+                    deferred.push_tagged(tickets, distance, to_branches);
+                    self.leaves.push_lanes([tickets], to_leaves);
+                    if Q::ACCEPTS {
+                        whole.push_lanes([tickets], inside);
+                    }
+                },
+            );
         }
     }
 }

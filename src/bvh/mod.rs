@@ -2,6 +2,7 @@
 
 mod bounds;
 mod build;
+mod crowd;
 mod float_node;
 mod found;
 mod front;
@@ -24,6 +25,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use bounds::Bounds;
 pub(crate) use build::{Packing, Plan};
+pub(crate) use crowd::{MEMBER_BITS, PARTY_SIZE};
 use float_node::FloatNode;
 pub(crate) use found::Ids;
 use grid_node::GridNode;

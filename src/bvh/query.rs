@@ -45,8 +45,9 @@ pub(crate) trait Query {
         WIDTH
     }
 
+    /// A bit for each number that a member has.
     #[inline(always)]
-    fn members(&self) -> usize {
+    fn members(&self) -> u32 {
         1
     }
 
@@ -119,6 +120,12 @@ pub(crate) trait BoxTest {
     #[inline(always)]
     fn test_leaf<S: Simd>(&self, simd: S, leaf: &Node) -> (LaneMask, LaneMask) {
         (self.test_boxes(simd, leaf).0, 0)
+    }
+
+    /// For a party: the set of those `members` that each box matters to.
+    #[inline(always)]
+    fn test_for_crowd<S: Simd>(&self, simd: S, _branch: &Node, _members: u32) -> u32x8<S> {
+        u32x8::splat(simd, 0)
     }
 
     /// What waits in a queue for each of a node's links. A party adds whom it is for.

@@ -11,6 +11,7 @@
 //!
 //! Rays and volumes make their first round through an [`Outset`](super::Outset), from the same stages.
 
+use super::crowd::{Crowds, disperse};
 use super::found::{Found, FoundRows};
 use super::front::{Deferred, Front, Leaves, defer, row};
 use super::{Branches, Bvh, Query};
@@ -62,20 +63,36 @@ impl<Q: Query, const B: usize> Walk<'_, Q, B> {
     fn in_rounds(mut self, rows: &mut FoundRows, begun: Option<(Leaves, Level)>) -> Flow {
         let (mut deferred_rows, mut leaf_rows, mut spilled) = (storage(), storage(), List::new());
         let (mut deferred, mut leaves) = (Queue::new(&mut deferred_rows), Queue::new(&mut leaf_rows));
+        let mut crowd_rows = storage();
+        let mut crowds = Queue::new(&mut crowd_rows);
         match begun {
             Some((found, unopened)) => {
                 leaves = found;
                 defer(unopened, &mut deferred, Q::ORDERED);
             }
-            None => (0..self.query.members() as u32).for_each(|member| deferred.push(row(self.bvh.root.0 | member, 0))),
+            None if Q::IS_PARTY => crowds.push([self.bvh.root.0, self.query.members()]),
+            None => deferred.push(row(self.bvh.root.0, 0)),
         }
         dispatch!(simd => loop {
+            if const { Q::IS_PARTY } && !crowds.is_empty() {
+                outlined!(simd, self.disperse(simd, &mut crowds, &mut deferred, &mut leaves));
+            }
             outlined!(simd, self.round(simd, rows, &mut deferred, &mut leaves))?;
-            if deferred.is_empty() && spilled.is_empty() {
+            if deferred.is_empty() && spilled.is_empty() && (!Q::IS_PARTY || crowds.is_empty()) {
                 return Ok(());
             }
             deferred.balance(&mut spilled, WIDTH)?;
         })
+    }
+
+    #[inline(always)]
+    fn disperse<S: Simd>(&mut self, simd: S, crowds: &mut Crowds, deferred: &mut Deferred<B>, leaves: &mut Leaves) {
+        let (crowds, queues) = (&mut crowds.lend(), (&mut *deferred.lend(), &mut *leaves.lend()));
+        self.visits.boxes += WIDTH
+            * match &self.bvh.branches {
+                Branches::Float(nodes) => disperse(simd, nodes, crowds, queues, &self.query.box_test()),
+                Branches::Grid(nodes) => disperse(simd, nodes, crowds, queues, &self.query.box_test()),
+            };
     }
 
     /// Finds a group of leaves, and deals with their triangles.
@@ -97,7 +114,11 @@ impl<Q: Query, const B: usize> Walk<'_, Q, B> {
                 Branches::Float(nodes) => front.find_leaves(simd, nodes, deferred, &mut whole, &mut test),
                 Branches::Grid(nodes) => front.find_leaves(simd, nodes, deferred, &mut whole, &mut test),
             }
-            found.sort_out(simd, &self.bvh.leaves, &front.leaves, &mut test);
+            if front.wants_all() {
+                found.sort_out_all(simd, &self.bvh.leaves, &front.leaves, &mut test);
+            } else {
+                found.sort_out(simd, &self.bvh.leaves, &front.leaves, &mut test);
+            }
         }
         self.visits.boxes += WIDTH * (front.opened + front.leaves.len());
         if Q::ACCEPTS && !whole.is_empty() {

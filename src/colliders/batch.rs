@@ -3,15 +3,14 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::ray_hits::HitRules;
-use super::ray_party::{PARTY_SIZE, Party};
-use crate::bvh::Visits;
+use super::ray_party::Party;
+use crate::bvh::{PARTY_SIZE, Visits};
 use crate::geometry::Line;
-use crate::simd::storage;
 use crate::threads::for_each_run;
 use crate::{Body, Error, List, Ray, RayCollider, RayHit, Report, Result, Threads, Volume, VolumeCollider};
 
 /// The queries that are handed to a thread at a time. No run depends on another, so threads change no result.
-const RUN: usize = 8 * PARTY_SIZE;
+const RUN: usize = 16 * PARTY_SIZE;
 
 /// The most queries in a batch.
 pub const MAX_BATCH: usize = u32::MAX as usize;
@@ -52,7 +51,7 @@ impl RayCollider {
         Ok(total.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 
-    /// Casts rays in parties, until one gives up. The rest are likely to meet as much, and are cast alone.
+    /// Casts rays in a party, until one is at fault or it gives up. The rest are likely to meet as much, and go alone.
     fn cast_run(
         &self,
         rays: &[Ray],
@@ -61,12 +60,12 @@ impl RayCollider {
         rules: HitRules,
         hits: &mut [RayHit],
     ) -> Result<Report> {
-        for (index, ray) in (start..).zip(rays) {
-            ray.check().map_err(|error| error.in_batch(index))?;
-        }
-        let (done, visits) = cast_in_parties(rays, body, rules, hits)?;
+        let checked = rays.iter().map(Line::from).take_while(|ray| ray.check().is_ok());
+        let (local, mut visits) = (checked.map(|ray| ray.local_to(body.pose)), Visits::default());
+        let done = Party::cast(body.bvh, (rules, body.triangles()?), local, hits, &mut visits)?;
         let mut report = Report { box_tests: visits.boxes, triangle_tests: visits.triangles, ..Report::default() };
-        for (ray, place) in rays.iter().zip(&mut *hits).skip(done) {
+        for (index, (ray, place)) in (start..).zip(rays.iter().zip(&mut *hits)).skip(done) {
+            ray.check().map_err(|error| error.in_batch(index))?;
             report = report.and(self.cast_into(ray, body, place)?);
         }
         Ok(Report { results: hits.iter().filter(|hit| hit.triangle != RayHit::MISS.triangle).count(), ..report })
@@ -87,22 +86,6 @@ impl RayCollider {
             self.collide_with(&rays[index], body, None, &mut |hit| hits.push(hit))
         })
     }
-}
-
-/// Returns the number of rays that it has cast. Its frame is large, and must be gone before the rest are cast alone.
-#[inline(never)]
-fn cast_in_parties(rays: &[Ray], body: &Body, rules: HitRules, hits: &mut [RayHit]) -> Result<(usize, Visits)> {
-    let (triangles, mut visits, mut done) = (body.triangles()?, Visits::default(), 0);
-    let mut rows = storage();
-    let mut party = Party::new(triangles, rules, &mut rows);
-    for (rays, hits) in rays.chunks(PARTY_SIZE).zip(hits.chunks_mut(PARTY_SIZE)) {
-        let local = rays.iter().map(|ray| Line::from(ray).local_to(body.pose));
-        if !party.cast(body.bvh, local, hits, &mut visits)? {
-            break;
-        }
-        done += rays.len();
-    }
-    Ok((done, visits))
 }
 
 impl VolumeCollider {

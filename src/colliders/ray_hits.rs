@@ -2,8 +2,6 @@
 
 use std::hint::select_unpredictable;
 
-use glam::{DVec3, Vec3A};
-
 use crate::geometry::Crossing;
 use crate::simd::*;
 use crate::{Body, Error, RayCollider, RayHit, Result};
@@ -39,14 +37,7 @@ impl HitRules {
     /// How far along the ray a nearer hit than this one could be.
     #[inline(always)]
     pub fn reach(&self, hit: &ExactHit) -> f32 {
-        (if hit.distance < self.limit { hit.distance } else { self.limit }) as f32
-    }
-
-    /// Leaves out what is plainly beyond a hit at this distance.
-    #[inline(always)]
-    pub fn shorten(&mut self, distance: f64) {
-        let beyond = distance * (1.0 + 4.0 * f64::EPSILON) + f64::from(f32::MIN_POSITIVE);
-        self.limit = if beyond < self.limit { beyond } else { self.limit };
+        (if hit.distance() < self.limit { hit.distance() } else { self.limit }) as f32
     }
 
     #[inline(always)]
@@ -55,27 +46,31 @@ impl HitRules {
     }
 }
 
-/// A hit, and its distance before that was rounded.
+/// A hit, and its distance before that was rounded. It is all words, so that choosing one of two takes no branch.
 #[derive(Clone, Copy)]
 pub(super) struct ExactHit {
-    /// The distance, `u` and `v`.
-    place: Vec3A,
-    distance: f64,
+    /// The bits of a double. It is not negative, and so sorts as they do.
+    distance: u64,
+    /// The bits of `u`, below those of `v`.
+    weights: u64,
     triangle: u32,
 }
 
 impl ExactHit {
-    pub const MISS: Self = Self {
-        place: Vec3A::new(RayHit::MISS.distance, 0.0, 0.0),
-        distance: f64::INFINITY,
-        triangle: RayHit::MISS.triangle,
-    };
+    pub const MISS: Self = Self { distance: f64::INFINITY.to_bits(), weights: 0, triangle: RayHit::MISS.triangle };
 
     /// See [`Crossing::places`].
     #[inline(always)]
     pub fn new<S: Simd>(places: &V3<Doubles<S>>, lane: usize, triangle: u32) -> Self {
-        let place = DVec3::from(places.lane(lane % <Doubles<S>>::LEN));
-        Self { place: place.as_vec3a(), distance: place.x, triangle }
+        let [distance, u, v] = places.lane(lane % <Doubles<S>>::LEN);
+        let [u, v] = [u, v].map(|weight| u64::from((weight as f32).to_bits()));
+        Self { distance: distance.to_bits(), weights: u | v << u32::BITS, triangle }
+    }
+
+    /// Unless it `is_hit`, one that is farther than any.
+    #[inline(always)]
+    pub fn or_miss(self, is_hit: bool) -> Self {
+        Self { distance: self.distance | u64::from(is_hit).wrapping_sub(1), ..self }
     }
 
     #[inline(always)]
@@ -83,18 +78,25 @@ impl ExactHit {
         self.triangle != RayHit::MISS.triangle
     }
 
+    #[inline(always)]
+    pub fn distance(&self) -> f64 {
+        f64::from_bits(self.distance)
+    }
+
     /// Becomes the other hit if that is nearer, or as near and of a lower triangle.
     #[inline(always)]
     pub fn keep_nearer(&mut self, other: Self) {
-        // Distances are not negative, and so sort as their bits do.
-        let rank = |hit: &Self| u128::from(hit.distance.to_bits()) << u64::BITS | u128::from(hit.triangle);
-        *select_unpredictable(rank(&other) < rank(self), self, &mut { other }) = other;
+        let is_nearer = other.distance < self.distance + u64::from(other.triangle < self.triangle);
+        self.distance = select_unpredictable(is_nearer, other.distance, self.distance);
+        self.weights = select_unpredictable(is_nearer, other.weights, self.weights);
+        self.triangle = select_unpredictable(is_nearer, other.triangle, self.triangle);
     }
 }
 
 impl From<ExactHit> for RayHit {
     #[inline(always)]
-    fn from(ExactHit { place, triangle, .. }: ExactHit) -> Self {
-        Self { triangle, distance: place.x, u: place.y, v: place.z }
+    fn from(hit @ ExactHit { weights, triangle, .. }: ExactHit) -> Self {
+        let (u, v) = (f32::from_bits(weights as u32), f32::from_bits((weights >> u32::BITS) as u32));
+        Self { triangle, distance: hit.distance() as f32, u, v }
     }
 }

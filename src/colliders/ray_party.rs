@@ -1,36 +1,36 @@
 //! Several rays in one walk. They need not be alike: what they share is the waiting, for loads and for branches.
 
+use std::hint::select_unpredictable;
+use std::iter::FusedIterator;
+
 use glam::{Vec3, Vec3A, Vec4};
 
 use super::ray_hits::{ExactHit, HitRules};
-use super::slabs::Slabs;
-use crate::bvh::{BoxTest, Bvh, Ids, Node, Query, Visits, walk};
+use super::slabs::{Leg, Slabs};
+use crate::bvh::{BoxTest, Bvh, Ids, MAX_BATCHES, MEMBER_BITS, Node, PARTY_SIZE, Query, Visits, walk};
 use crate::error::{Flow, Stop};
 use crate::geometry::{Line, Wedge, cross_triangle, plainly_passes, widen_point};
-use crate::model::Triangles;
+use crate::memory::{Places, Stack, places};
+use crate::model::{Read, Triangles};
 use crate::simd::*;
-use crate::{MAX_TRIANGLES, RayHit};
+use crate::{Aabb, RayHit};
 
-/// The most rays in a party.
-pub(super) const PARTY_SIZE: usize = 1 << MEMBER_BITS;
-
-/// A ticket is the number of a node or a triangle, above this many bits that say whom it is for.
-const MEMBER_BITS: u32 = 5;
-const _: () = assert!(MAX_TRIANGLES <= 1 << (u32::BITS - MEMBER_BITS));
-
-/// A party does not visit nearer boxes first. Where rays meet so many that each needs more nodes than this, it pays to
-/// cast them alone.
+/// A party does not visit nearer boxes first. Where rays meet so many that each needs more nodes than this for a leg,
+/// it pays to cast them alone.
 const MAX_NODES_PER_RAY: usize = 48;
 
 /// The most triangles that wait for the test in doubles.
-const MAX_LIKELY: usize = 16 * WIDTH;
+const MAX_LIKELY: usize = 2 * (MAX_BATCHES + 1) * WIDTH;
 
-/// Rays in the frame of a mesh. It serves for one party after another.
+/// Rays in the frame of a mesh. Each walks a [`Leg`] at a time, and once it has its answer another takes its place.
 ///
-/// A hit does not shorten its ray. When it is found depends on the sieve, and the walk must be the same at every level.
+/// A hit does not shorten a leg. When it is found depends on the sieve, and the walk must be the same at every level.
 pub(super) struct Party<'a> {
     members: [Member; PARTY_SIZE],
-    size: usize,
+    /// A bit for each place that is taken.
+    present: u32,
+    /// The number of rays that have had a place.
+    admitted: usize,
     triangles: Triangles<'a>,
     rules: HitRules,
     max_boxes: usize,
@@ -42,96 +42,156 @@ pub(super) struct Party<'a> {
 #[repr(C, align(256))]
 struct Member {
     slabs: Slabs,
-    origin: Vec3A,
-    direction: Vec3A,
+    leg: Leg,
+    /// Its place in the party, and the set of that alone. Each is broadcast straight from memory.
+    place: u32,
+    alone: u32,
+    /// The number of its ray.
+    number: usize,
+    origin: Vec4,
+    direction: Vec4,
     hit: ExactHit,
-    /// How far a hit could be, in the units of the slabs.
-    bound: f32,
 }
 
 impl Member {
     #[inline(always)]
-    fn new(Line { origin, direction }: Line, rules: &HitRules) -> Self {
+    fn new(place: usize, number: usize, Line { origin, direction }: Line, tree: &Aabb, reach: f32) -> Self {
         let slabs = Slabs::new(origin, direction, None, Vec3::ZERO);
-        Self { slabs, origin, direction, hit: ExactHit::MISS, bound: slabs.bound(rules.reach(&ExactHit::MISS)) }
+        Self {
+            slabs,
+            leg: slabs.first_leg(tree, slabs.bound(reach)),
+            place: place as u32,
+            alone: 1 << place,
+            number,
+            origin: origin.extend(0.0),
+            direction: direction.extend(0.0),
+            hit: ExactHit::MISS,
+        }
     }
 }
 
-impl<'a> Party<'a> {
-    #[inline(always)]
-    pub fn new(triangles: Triangles<'a>, rules: HitRules, rows: &'a mut Storage<1, MAX_LIKELY>) -> Self {
-        let members = [Member::new(Line { origin: Vec3A::ZERO, direction: Vec3A::X }, &rules); PARTY_SIZE];
-        Self { members, size: 0, triangles, rules, max_boxes: 0, likely: Queue::new(rows) }
-    }
-
-    /// Finds the nearest hit of each ray. Returns false if they must be cast alone, since it gave up or the mesh is
-    /// scaled or tiny.
-    #[inline(always)]
+impl Party<'_> {
+    /// Finds the nearest hit of each ray. Returns how many of the first it has done: it gives up where parties do not
+    /// pay, or the mesh is scaled or tiny.
+    ///
+    /// Its frame is large, and must be gone before the rest are cast alone.
+    #[inline(never)]
     pub fn cast(
-        &mut self,
         bvh: &Bvh,
-        rays: impl Iterator<Item = Line>,
+        (rules, triangles): (HitRules, Triangles),
+        mut rays: impl FusedIterator<Item = Line>,
         hits: &mut [RayHit],
         visits: &mut Visits,
-    ) -> Result<bool, Stop> {
-        if self.triangles.scale.is_some() || bvh.root().is_leaf() {
-            return Ok(false);
+    ) -> Result<usize, Stop> {
+        if triangles.scale.is_some() || bvh.root().is_leaf() {
+            return Ok(0);
         }
-        for (member, ray) in self.members.iter_mut().zip(rays) {
-            *member = Member::new(ray, &self.rules);
+        let mut rows = storage();
+        let nobody = Member::new(0, 0, Line { origin: Vec3A::ZERO, direction: Vec3A::X }, bvh.bounds(), 0.0);
+        let (members, likely) = ([nobody; PARTY_SIZE], Queue::new(&mut rows));
+        let mut party = Party { members, present: 0, admitted: 0, triangles, rules, max_boxes: 0, likely };
+        loop {
+            dispatch!(simd => party.regroup(simd, *bvh.bounds(), &mut rays, hits))?;
+            if party.present == 0 {
+                return Ok(party.admitted);
+            }
+            party.max_boxes = visits.boxes + MAX_NODES_PER_RAY * WIDTH * party.present.count_ones() as usize;
+            match walk(bvh, &mut party, visits) {
+                Err(Stop::Satisfied) => return Ok(party.lowest_number()),
+                flow => flow?,
+            }
         }
-        (self.size, self.max_boxes) = (hits.len(), visits.boxes + MAX_NODES_PER_RAY * WIDTH * hits.len());
-        let flow = walk(bvh, self, visits).and_then(|()| dispatch!(simd => self.test_likely(simd)));
-        hits.iter_mut().zip(&self.members).for_each(|(hit, member)| *hit = member.hit.into());
-        if flow == Err(Stop::Satisfied) { Ok(false) } else { flow.map(|()| true) }
     }
 
+    /// Ends a leg, and writes down each member's hit so far. Those who have no farther to go make way for new rays.
+    #[inline(always)]
+    fn regroup<S: Simd>(&mut self, simd: S, tree: Aabb, rays: impl Iterator<Item = Line>, hits: &mut [RayHit]) -> Flow {
+        outlined!(simd, self.test_likely(simd))?;
+        let (mut present, rules) = (0, self.rules);
+        for place in each_bit(self.present) {
+            let Member { slabs, leg, alone, number, hit, .. } = &mut self.members[place];
+            (hits[*number], *leg) = ((*hit).into(), leg.rest(slabs.bound(rules.reach(hit))));
+            present |= select_unpredictable(leg.is_empty(), 0, *alone);
+        }
+        for (place, ray) in each_bit(!present).zip(rays) {
+            self.members[place] = Member::new(place, self.admitted, ray, &tree, rules.reach(&ExactHit::MISS));
+            (present, self.admitted) = (present | 1 << place, self.admitted + 1);
+        }
+        self.present = present;
+        Ok(())
+    }
+
+    fn lowest_number(&self) -> usize {
+        each_bit(self.present).map(|place| self.members[place].number).min().unwrap_or(0)
+    }
+
+    /// Reading, testing and keeping go in loops of their own, so that the processor overlaps their turns.
     #[inline(always)]
     fn test_likely<S: Simd>(&mut self, simd: S) -> Flow {
-        for ([tickets], count) in self.likely.take().batches_of(<Doubles<S>>::LEN) {
-            let ids = &triangles_of(simd, tickets);
-            let (triangle, lanes) = self.triangles.part(simd, ids, first_lanes(count))?;
-            let [origins, directions] = rays_of(simd, &self.members, tickets);
-            let (origins, directions) = (transpose_by_fours(&origins), transpose_by_fours(&directions));
-            let crossing = cross_triangle::<S>(widen_point(&origins, 0), widen_point(&directions, 0), &triangle);
-            let (hits, places) = (bits(self.rules.hits(&crossing)) & lanes, crossing.places());
-            for lane in (0..<Doubles<S>>::LEN).filter(|lane| hits >> lane & 1 != 0) {
-                let member = &mut self.members[tickets[lane] as usize % PARTY_SIZE];
-                member.hit.keep_nearer(ExactHit::new::<S>(&places, lane, ids[lane]));
+        for batches in self.likely.take().groups(MAX_BATCHES) {
+            let (mut read_places, mut crossed_places) = (places(), places());
+            let mut crossed = Stack::<_, { MAX_BATCHES * WIDTH / 2 }>::new(&mut crossed_places);
+            let read = read_triangles(simd, &self.triangles, batches, &mut read_places)?;
+            for (tickets, (corners, lanes)) in batches.ids.iter().zip(&*read) {
+                let [origins, directions] = rays_of(simd, &self.members, tickets);
+                for first in (0..WIDTH).step_by(<Doubles<S>>::LEN) {
+                    let (origins, directions) = (widen_point(&origins, first), widen_point(&directions, first));
+                    let crossing = cross_triangle::<S>(origins, directions, &corners.part(first));
+                    crossed.push((bits(self.rules.hits(&crossing)) & lanes >> first, crossing.places()));
+                }
+            }
+            let parts = batches.ids.as_flattened().chunks_exact(<Doubles<S>>::LEN);
+            for (tickets, (lanes, places)) in parts.zip(&*crossed) {
+                for (lane, &ticket) in tickets.iter().enumerate() {
+                    let hit = ExactHit::new::<S>(places, lane, ticket >> MEMBER_BITS);
+                    self.members[ticket as usize % PARTY_SIZE].hit.keep_nearer(hit.or_miss(lanes >> lane & 1 != 0));
+                }
             }
         }
         Ok(())
     }
 }
 
+/// The triangles that some tickets are for.
 #[inline(always)]
-fn triangles_of<S: Simd>(simd: S, tickets: &[u32; WIDTH]) -> [u32; WIDTH] {
-    (u32x8::load_array_ref(simd, tickets) >> MEMBER_BITS).into()
+fn read_triangles<'a, S: Simd>(
+    simd: S,
+    triangles: &Triangles,
+    tickets: Batches,
+    places: &'a mut Places<Read<S>, MAX_BATCHES>,
+) -> Result<Stack<'a, Read<S>, MAX_BATCHES>, Stop> {
+    let (mut ids, mut read) = ([[0; WIDTH]; MAX_BATCHES], Stack::new(places));
+    for (ids, tickets) in ids.iter_mut().zip(tickets.ids) {
+        *ids = (u32x8::load_array_ref(simd, tickets) >> MEMBER_BITS).into();
+    }
+    triangles.read_each(simd, Batches { ids: &ids[..tickets.ids.len()], ..tickets }, &mut read)?;
+    Ok(read)
 }
 
 /// The origins and the directions of those whom the tickets are for.
 #[inline(always)]
-fn rays_of<S: Simd>(simd: S, members: &[Member; PARTY_SIZE], tickets: &[u32; WIDTH]) -> [[f32x4<S>; WIDTH]; 2] {
+fn rays_of<S: Simd>(simd: S, members: &[Member; PARTY_SIZE], tickets: &[u32; WIDTH]) -> [V3<f32x8<S>>; 2] {
     let [mut origins, mut directions] = [[f32x4::splat(simd, 0.0); WIDTH]; 2];
     for (lane, &ticket) in tickets.iter().enumerate() {
         let member = &members[ticket as usize % PARTY_SIZE];
-        origins[lane] = Vec4::from((member.origin, 0.0)).to_array().simd_into(simd);
-        directions[lane] = Vec4::from((member.direction, 0.0)).to_array().simd_into(simd);
+        origins[lane] = member.origin.to_array().simd_into(simd);
+        directions[lane] = member.direction.to_array().simd_into(simd);
     }
-    [origins, directions]
+    [transpose(simd, &origins), transpose(simd, &directions)]
 }
 
 impl Query for Party<'_> {
     const IS_PARTY: bool = true;
+    const READS_AHEAD: bool = true;
 
     #[inline(always)]
-    fn members(&self) -> usize {
-        self.size
+    fn members(&self) -> u32 {
+        self.present
     }
 
     #[inline(always)]
     fn box_test(&mut self) -> impl BoxTest {
-        Turn { members: &self.members, member: 0 }
+        Turn { members: &self.members, member: &self.members[0] }
     }
 
     #[inline(always)]
@@ -149,26 +209,35 @@ impl Query for Party<'_> {
 
     #[inline(always)]
     fn test_triangles<S: Simd>(&mut self, simd: S, tickets: &[u32; WIDTH], lanes: LaneMask) -> Flow {
-        // Only a third of the triangles that a ray comes near are hit, so a sieve pays where batches are full.
-        let batch = self.triangles.batch(simd, &triangles_of(simd, tickets), lanes)?;
-        let [origins, directions] = rays_of(simd, &self.members, tickets);
-        let wedge = Wedge::new(&batch.corners, transpose(simd, &origins));
-        let likely = batch.lanes & !plainly_passes(transpose(simd, &directions), &wedge);
-        self.likely.push_lanes([u32x8::load_array_ref(simd, tickets)], likely);
-        if self.likely.has_room_for(2) { Ok(()) } else { outlined!(simd, self.test_likely(simd)) }
+        self.test_batches(simd, Batches { ids: std::slice::from_ref(tickets), count: count_lanes(simd, lanes) })
+    }
+
+    /// Only a third of the triangles that a ray comes near are hit, so a sieve pays where batches are full.
+    #[inline(always)]
+    fn test_batches<S: Simd>(&mut self, simd: S, batches: Batches) -> Flow {
+        let mut read_places = places();
+        let read = read_triangles(simd, &self.triangles, batches, &mut read_places)?;
+        let mut likely = self.likely.lend();
+        for (tickets, (corners, lanes)) in batches.ids.iter().zip(&*read) {
+            let [origins, directions] = rays_of(simd, &self.members, tickets);
+            let passed = plainly_passes(directions, &Wedge::new(corners, origins));
+            likely.push_lanes([u32x8::load_array_ref(simd, tickets)], lanes & !passed);
+        }
+        drop(likely);
+        if self.likely.has_room_for(MAX_BATCHES + 1) { Ok(()) } else { outlined!(simd, self.test_likely(simd)) }
     }
 }
 
 /// The test of boxes, for one member at a time.
 struct Turn<'a> {
     members: &'a [Member; PARTY_SIZE],
-    member: u32,
+    member: &'a Member,
 }
 
 impl BoxTest for Turn<'_> {
     #[inline(always)]
     fn tickets<S: Simd>(&self, simd: S, node: &Node) -> u32x8<S> {
-        node.links(simd) << MEMBER_BITS | self.member
+        node.links(simd) << MEMBER_BITS | self.member.place
     }
 
     #[inline(always)]
@@ -178,12 +247,22 @@ impl BoxTest for Turn<'_> {
 
     #[inline(always)]
     fn turn_to(&mut self, ticket: u32) {
-        self.member = ticket % PARTY_SIZE as u32;
+        self.member = &self.members[ticket as usize % PARTY_SIZE];
     }
 
     #[inline(always)]
     fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>) {
-        let Member { slabs, bound, .. } = &self.members[self.member as usize];
-        slabs.test_thin(simd, node, *bound)
+        let (met, entry) = self.member.slabs.test_thin(simd, node, &self.member.leg);
+        (bits(met), entry)
+    }
+
+    #[inline(always)]
+    fn test_for_crowd<S: Simd>(&self, simd: S, branch: &Node, members: u32) -> u32x8<S> {
+        let mut sets = u32x8::splat(simd, 0);
+        for place in each_bit(members) {
+            let Member { slabs, leg, alone, .. } = &self.members[place];
+            sets |= slabs.test_thin(simd, branch, leg).0.select(u32x8::splat(simd, *alone), u32x8::splat(simd, 0));
+        }
+        sets
     }
 }

@@ -36,10 +36,11 @@ impl RayCollider {
         body: &Body,
         on_hit: impl FnMut(RayHit) -> Flow,
     ) -> Outcome {
-        // The two walks share little, and are shorter apart.
+        // Each mode's walk is shorter for being alone.
         match self.mode {
-            RayMode::First => self.search_by::<S, true>(simd, ray, body, on_hit),
-            _ => self.search_by::<S, false>(simd, ray, body, on_hit),
+            mode @ RayMode::All => Self { mode, ..*self }.search_by::<S, false>(simd, ray, body, on_hit),
+            mode @ RayMode::Closest => Self { mode, ..*self }.search_by::<S, false>(simd, ray, body, on_hit),
+            mode @ RayMode::First => Self { mode, ..*self }.search_by::<S, true>(simd, ray, body, on_hit),
         }
     }
 
@@ -128,11 +129,7 @@ impl<'a, F: FnMut(RayHit) -> Flow, const DIVES: bool> Search<'a, F, DIVES> {
                 Err(Stop::Satisfied)
             }
             RayMode::Closest => {
-                let distances = S::mask64s::from_bitmask(simd, hits.into())
-                    .select(places.x, Doubles::<S>::splat(simd, f64::INFINITY));
-                let least = distances.reduce_min();
-                each_lane(bits(distances.simd_eq(least))).for_each(|lane| self.hit.keep_nearer(hit_in(lane)));
-                self.rules.shorten(least);
+                each_lane(hits).for_each(|lane| self.hit.keep_nearer(hit_in(lane)));
                 Ok(())
             }
         }

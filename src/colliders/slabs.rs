@@ -1,11 +1,12 @@
 //! A ray against a node's boxes.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use glam::{Vec3, Vec3A};
 
 use crate::bvh::{Node, Ruler};
-use crate::geometry::FLOAT_SLACK;
+use crate::geometry::{Aabb, FLOAT_SLACK};
 use crate::simd::*;
 
 /// The least slope that a ray is given along any axis is one over this. The difference is far inside the boxes' padding,
@@ -17,6 +18,49 @@ const USUAL_LENGTHS: Range<f32> = 1.0 / 1024.0..65536.0;
 
 /// How many float steps before its entry a ray may seem to leave a box that it meets: at least [`FLOAT_SLACK`].
 const SLACK_STEPS: i32 = 17;
+
+/// A ray that crosses less of a tree's length than this share is not worth a second walk.
+const MIN_HALVED: f32 = 0.25;
+
+/// The part of a ray that one walk searches, in the units of its [`Slabs`].
+///
+/// A walk that goes breadth first opens every box along its leg, even behind the nearest hit. So a long ray is searched
+/// in two halves, and most hits spare it the second.
+#[derive(Clone, Copy)]
+pub(super) struct Leg {
+    /// It is above zero, so that the sign of a zero decides nothing.
+    start: f32,
+    end: f32,
+}
+
+impl Leg {
+    #[inline(always)]
+    pub fn up_to(end: f32) -> Self {
+        Self { start: f32::MIN_POSITIVE, end }
+    }
+
+    /// As much of it as is within `bound`.
+    #[inline(always)]
+    pub fn within(self, bound: f32) -> Self {
+        Self { end: if bound < self.end { bound } else { self.end }, ..self }
+    }
+
+    /// What is left of the ray after it, up to `bound`. That may be empty.
+    #[inline(always)]
+    pub fn rest(self, bound: f32) -> Self {
+        Self { start: self.end, end: bound }
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.end <= self.start
+    }
+
+    #[inline(always)]
+    pub fn end(self) -> f32 {
+        self.end
+    }
+}
 
 /// A ray, prepared for the slab test.
 #[derive(Clone, Copy)]
@@ -58,30 +102,47 @@ impl Slabs {
         distance * self.stretch + f32::MIN_POSITIVE
     }
 
+    /// What to search first for the nearest hit within `bound`, in a tree with these bounds.
+    #[inline(always)]
+    pub(super) fn first_leg(&self, tree: &Aabb, bound: f32) -> Leg {
+        let long = self.ruler.to_cover((Vec3A::from(tree.max) - Vec3A::from(tree.min)).max_element() * MIN_HALVED);
+        if bound <= long {
+            return Leg::up_to(bound);
+        }
+        let (entry, exit) = self.ruler.chord(tree);
+        let Leg { start, end } = Leg { start: if entry > 0.0 { entry } else { 0.0 }, end: exit }.within(bound);
+        Leg::up_to(select_unpredictable(end - start > long.abs(), (start + end) * 0.5 + f32::MIN_POSITIVE, bound))
+    }
+
     /// The boxes that the ray meets within `bound`, and where it enters each.
     #[inline(always)]
     pub fn test<S: Simd>(&self, simd: S, node: &Node, bound: f32) -> (LaneMask, f32x8<S>) {
-        self.test_with(simd, node, bound, self.lead)
+        self.test_leg(simd, node, &Leg::up_to(bound))
+    }
+
+    #[inline(always)]
+    pub(super) fn test_leg<S: Simd>(&self, simd: S, node: &Node, leg: &Leg) -> (LaneMask, f32x8<S>) {
+        let (met, entry) = self.test_with(simd, node, leg, self.lead);
+        (bits(met), entry)
     }
 
     /// The same for a ray that is neither scaled nor thick, which is quicker for knowing.
     #[inline(always)]
-    pub fn test_thin<S: Simd>(&self, simd: S, node: &Node, bound: f32) -> (LaneMask, f32x8<S>) {
+    pub(super) fn test_thin<S: Simd>(&self, simd: S, node: &Node, leg: &Leg) -> (mask32x8<S>, f32x8<S>) {
         debug_assert!(self.lead.is_none());
-        self.test_with(simd, node, bound, None)
+        self.test_with(simd, node, leg, None)
     }
 
     #[inline(always)]
-    fn test_with<S: Simd>(&self, simd: S, node: &Node, bound: f32, lead: Option<Vec3A>) -> (LaneMask, f32x8<S>) {
+    fn test_with<S: Simd>(&self, simd: S, node: &Node, leg: &Leg, lead: Option<Vec3A>) -> (mask32x8<S>, f32x8<S>) {
         let [lower, upper] = node.distances(simd, &self.ruler);
         let (entry, exit) = match lead {
             None => (lower.least(upper), lower.most(upper)),
             // A lead may bring a negative distance above zero, so here their order counts too.
             Some(lead) => (lower.min(upper) - V3::splat(simd, lead), lower.max(upper) + V3::splat(simd, lead)),
         };
-        // The entry is above zero, so that the sign of a zero decides nothing.
-        let entry = most(most(entry.x, entry.y), most(entry.z, f32x8::splat(simd, f32::MIN_POSITIVE)));
-        let exit = least(least(exit.x, exit.y), least(exit.z, f32x8::splat(simd, bound)));
-        (bits(exit.bitcast::<i32x8<S>>().simd_gt(entry.bitcast::<i32x8<S>>() - SLACK_STEPS)), entry)
+        let entry = most(most(entry.x, entry.y), most(entry.z, f32x8::splat(simd, leg.start)));
+        let exit = least(least(exit.x, exit.y), least(exit.z, f32x8::splat(simd, leg.end)));
+        (exit.bitcast::<i32x8<S>>().simd_gt(entry.bitcast::<i32x8<S>>() - SLACK_STEPS), entry)
     }
 }

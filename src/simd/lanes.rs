@@ -42,7 +42,7 @@ pub(crate) fn each_lane(lanes: LaneMask) -> impl Iterator<Item = usize> {
 #[inline(always)]
 pub(crate) fn each_bit(mut set: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let bit = (set != 0).then_some(set.trailing_zeros() as usize);
+        let bit = (set != 0).then_some((set.trailing_zeros() % u32::BITS) as usize);
         set &= set.wrapping_sub(1);
         bit
     })
@@ -153,6 +153,12 @@ pub(crate) fn is_sse2<S: Simd>(simd: S) -> bool {
 #[inline(always)]
 pub(crate) fn count_lanes<S: Simd>(simd: S, lanes: LaneMask) -> usize {
     if is_sse2(simd) { COUNT_OF_MASK[usize::from(lanes as u8)].into() } else { (lanes as u8).count_ones() as usize }
+}
+
+/// The numbers of the lanes in a set, in order. The rest of the result is arbitrary.
+#[inline(always)]
+pub(crate) fn numbers_of_lanes<S: Simd>(simd: S, lanes: LaneMask) -> u32x8<S> {
+    u32x8::load_array_ref(simd, &LANES_OF_MASK[usize::from(lanes as u8)].0)
 }
 
 /// Moves the chosen lanes to the front, in order. The rest of the result is arbitrary.

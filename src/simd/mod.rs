@@ -25,7 +25,7 @@ pub use level::SimdLevel;
 pub(crate) use level::dispatch_with;
 pub(crate) use level::{BASELINE, Baseline, Token, call_outlined, dispatch, narrowly, outlined};
 pub(crate) use ordered::{least, most};
-pub(crate) use queue::{Batches, Queue, Storage, append_lanes, storage};
+pub(crate) use queue::{Batches, Queue, Storage, a_turn_apart, append_lanes, storage};
 pub(crate) use sparse::{Group, LEVEL_ROWS, Level, LevelRows};
 pub(crate) use twice::{load_twice, shift_fourth, spread, twice, zip_halves};
 pub(crate) use vec3::{Stored3, V3};

@@ -15,6 +15,23 @@ pub(crate) fn append_lanes<S: Simd>(list: &mut List<u32>, values: u32x8<S>, lane
     list.extend_from_prefix(&[compress(values, lanes)], count_lanes(values.simd, lanes))
 }
 
+/// Tests each item, and keeps its outcome only once the next has been tested. `none` is kept first.
+///
+/// Queueing waits for the whole of a test. Done at once, it fills the processor's schedulers while it does.
+#[inline(always)]
+pub(crate) fn a_turn_apart<T, R>(
+    items: impl IntoIterator<Item = T>,
+    none: R,
+    mut test: impl FnMut(T) -> R,
+    mut keep: impl FnMut(R),
+) {
+    let mut last = none;
+    for item in items {
+        keep(std::mem::replace(&mut last, test(item)));
+    }
+    keep(last);
+}
+
 /// The memory of a [`Queue`]. It is apart from the length, so that the length can stay in a register.
 ///
 /// Its alignment makes the compiler align the whole frame, so that no spilled vector straddles a cache line or a page.
@@ -233,6 +250,15 @@ impl<'a, const COLUMNS: usize, const ROWS: usize> Queue<'a, COLUMNS, ROWS> {
 }
 
 impl<const ROWS: usize> Queue<'_, 1, ROWS> {
+    /// Appends `base` plus the number of each bit in a set. It needs room for one more push than those.
+    #[inline(always)]
+    pub fn push_bits<S: Simd>(&mut self, simd: S, base: u32, set: u32) {
+        for first in (0..u32::BITS).step_by(WIDTH) {
+            self.write_past_end(0, (numbers_of_lanes(simd, set >> first) + (base + first)).into());
+            self.len += count_lanes(simd, set >> first);
+        }
+    }
+
     /// The rows, up to `size` batches at a time. It needs room for one more push.
     #[inline(always)]
     pub fn groups(&mut self, size: usize) -> impl Iterator<Item = Batches<'_>> {

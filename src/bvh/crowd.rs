@@ -1,0 +1,77 @@
+//! The top of a party's walk, where many members come to the same branch.
+//!
+//! Such a crowd opens the branch together. Its boxes are read once, and nothing is queued for any one member, so each
+//! costs a third of what it would alone. Rays that run side by side stay in crowds nearly to the leaves.
+
+use super::front::{Deferred, Leaves, RESERVED_ROWS};
+use super::node::node_at;
+use super::{BoxTest, Link, MAX_DEPTH, MAX_TRIANGLES, Stored};
+use crate::simd::*;
+
+/// A party's ticket is the number of a node or a triangle, above this many bits that say whom it is for.
+pub(crate) const MEMBER_BITS: u32 = u32::BITS.ilog2();
+const _: () = assert!(MAX_TRIANGLES <= 1 << (u32::BITS - MEMBER_BITS));
+
+/// The most members that a party has. A set of them is a word.
+pub(crate) const PARTY_SIZE: usize = 1 << MEMBER_BITS;
+
+/// Fewer members are better off with a ticket each.
+const MIN_CROWD: usize = 4;
+
+/// Links that wait, each with the set of members that it is for. No depth has more than one node's children.
+pub(super) type Crowds<'a> = Queue<'a, 2, { WIDTH * (MAX_DEPTH + 2) }>;
+
+/// Goes depth first, and hands out tickets where a crowd breaks up, until a queue is nearly full. Returns the number of
+/// times that a member opened a branch.
+#[inline(always)]
+pub(super) fn disperse<S: Simd, const B: usize>(
+    simd: S,
+    nodes: &[impl Stored],
+    crowds: &mut Crowds,
+    (deferred, leaves): (&mut Deferred<B>, &mut Leaves),
+    test: &impl BoxTest,
+) -> usize {
+    let mut opened = 0;
+    while leaves.room() >= PARTY_SIZE + WIDTH
+        && deferred.room() >= 2 * RESERVED_ROWS
+        && let Some([link, members]) = crowds.pop()
+    {
+        if Link(link).is_leaf() {
+            leaves.push_bits(simd, link << MEMBER_BITS, members);
+            continue;
+        }
+        opened += members.count_ones() as usize;
+        let branch = &node_at(nodes, link as usize);
+        let (links, mut sets) = (branch.links(simd), test.test_for_crowd(simd, branch, members));
+        let [to_branches, to_leaves] = branch.lanes_by_kind(simd);
+        let crowded = bits(
+            (1..MIN_CROWD)
+                .fold(
+                    sets,
+                    #[inline(always)]
+                    |sets, _| without_first(sets),
+                )
+                .simd_ne(0),
+        );
+        crowds.push_lanes([links, sets], crowded & (to_branches | to_leaves));
+        for _ in 1..MIN_CROWD {
+            let (tickets, lanes) = (links << MEMBER_BITS | first_of(sets), bits(sets.simd_ne(0)) & !crowded);
+            deferred.push_tagged(tickets, 0, lanes & to_branches);
+            leaves.push_lanes([tickets], lanes & to_leaves);
+            sets = without_first(sets);
+        }
+    }
+    opened
+}
+
+#[inline(always)]
+fn without_first<S: Simd>(sets: u32x8<S>) -> u32x8<S> {
+    sets & (sets - 1)
+}
+
+/// The number of each set's first member. As a float, its bit alone has an exponent of 127 more than that.
+#[inline(always)]
+fn first_of<S: Simd>(sets: u32x8<S>) -> u32x8<S> {
+    let power = (sets ^ without_first(sets)).cast_signed().to_float::<f32x8<S>>();
+    ((power.bitcast::<u32x8<S>>() >> (f32::MANTISSA_DIGITS - 1)) - 127) & (PARTY_SIZE as u32 - 1)
+}
