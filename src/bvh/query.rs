@@ -2,7 +2,6 @@
 
 use super::{Ids, Link, Node};
 use crate::error::Flow;
-use crate::mesh::Reader;
 use crate::simd::*;
 
 /// The breadth for a query that may end early. Going deeper sooner saves boxes, but less time than it loses in stalls.
@@ -78,19 +77,10 @@ pub(crate) trait Query {
         Ok(())
     }
 
-    /// The mesh to prefetch from, if it is likely to read most of the triangles that it is led to.
+    /// Is told which triangles will be tested next, if there are several batches and the mesh is large. One that reads
+    /// ahead only loses by prefetching.
     #[inline(always)]
-    fn reader(&self) -> Option<Reader<'_>> {
-        None
-    }
-
-    /// Is told which triangles will be tested next, if there are several batches and the mesh is large.
-    #[inline(always)]
-    fn prefetch(&self, ids: &[u32]) {
-        if let Some(reader) = self.reader() {
-            reader.prefetch(ids);
-        }
-    }
+    fn prefetch(&self, _ids: &[u32]) {}
 
     /// Tests the triangles in the given lanes of `ids`. The other lanes name triangles too.
     fn test_triangles<S: Simd>(&mut self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Flow;

@@ -118,8 +118,8 @@ impl AllPairs for Search<'_> {
     const BATCHES: usize = BATCHES;
 
     #[inline(always)]
-    fn readers(&self) -> [Reader<'_>; 2] {
-        self.test.triangles.map(|triangles| triangles.reader)
+    fn second_reader(&self) -> Reader<'_> {
+        self.test.triangles[1].reader
     }
 
     /// Reading and testing go in loops of their own, so that the processor overlaps their turns.

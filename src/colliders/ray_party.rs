@@ -7,7 +7,7 @@ use glam::{Vec3, Vec3A, Vec4};
 
 use super::ray_hits::{ExactHit, HitRules};
 use super::slabs::{Leg, Slabs};
-use crate::bvh::{BoxTest, Bvh, Ids, MAX_BATCHES, MEMBER_BITS, Node, PARTY_SIZE, Query, Visits, walk};
+use crate::bvh::{BoxTest, Bvh, MAX_BATCHES, MEMBER_BITS, Node, PARTY_SIZE, Query, Visits, walk};
 use crate::error::{Flow, Stop};
 use crate::geometry::{Line, Wedge, cross_triangle, plainly_passes, widen_point};
 use crate::memory::{Places, Stack, places};
@@ -197,14 +197,6 @@ impl Query for Party<'_> {
     #[inline(always)]
     fn afford(&self, boxes: usize) -> Flow {
         if boxes <= self.max_boxes { Ok(()) } else { Err(Stop::Satisfied) }
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, tickets: &[u32]) {
-        let mut rows = storage();
-        let mut ids = Ids::new(&mut rows);
-        tickets.iter().for_each(|ticket| ids.push([ticket >> MEMBER_BITS]));
-        self.triangles.reader.prefetch(ids.column(0));
     }
 
     #[inline(always)]

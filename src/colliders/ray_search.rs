@@ -7,7 +7,6 @@ use super::slabs::Slabs;
 use crate::bvh::{BoxTest, Intent, Node, Outset, OutsetRows, Query, Visits};
 use crate::error::{Flow, Stop};
 use crate::geometry::{Line, Triangle, cross_triangle};
-use crate::mesh::Reader;
 use crate::model::Triangles;
 use crate::simd::*;
 use crate::{Body, RayCollider, RayHit, RayMode, Report, Result};
@@ -169,8 +168,8 @@ impl<F: FnMut(RayHit) -> Flow, const DIVES: bool> Query for Search<'_, F, DIVES>
     }
 
     #[inline(always)]
-    fn reader(&self) -> Option<Reader<'_>> {
-        Some(self.triangles.reader)
+    fn prefetch(&self, ids: &[u32]) {
+        self.triangles.prefetch(ids);
     }
 
     #[inline(always)]

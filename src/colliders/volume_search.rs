@@ -8,7 +8,6 @@ use crate::bvh::{BoxTest, Ids, MAX_BATCHES, Node, Query};
 use crate::error::{Flow, Stop};
 use crate::geometry::{Batch, Doubt, Probe, each_part};
 use crate::memory::{Stack, places};
-use crate::mesh::Reader;
 use crate::model::{Read, Triangles};
 use crate::simd::*;
 
@@ -81,11 +80,6 @@ impl<P: Probe> Query for Search<'_, P> {
             true => record_admitted(ids.column(0), triangles, touched)?,
         }
         quota.allows_more(touched.len())
-    }
-
-    #[inline(always)]
-    fn reader(&self) -> Option<Reader<'_>> {
-        (!self.quota.is_first_contact()).then_some(self.triangles.reader)
     }
 
     #[inline(always)]

@@ -40,9 +40,10 @@ pub(crate) fn each_lane(lanes: LaneMask) -> impl Iterator<Item = usize> {
 
 /// The same for a set that may be wider than a vector.
 #[inline(always)]
-pub(crate) fn each_bit(mut set: u32) -> impl Iterator<Item = usize> {
+pub(crate) fn each_bit<T: Into<u64>>(set: T) -> impl Iterator<Item = usize> {
+    let mut set = set.into();
     std::iter::from_fn(move || {
-        let bit = (set != 0).then_some((set.trailing_zeros() % u32::BITS) as usize);
+        let bit = (set != 0).then_some(set.trailing_zeros() as usize % (8 * size_of::<T>()));
         set &= set.wrapping_sub(1);
         bit
     })

@@ -67,17 +67,23 @@ fn find_leaves<S: Simd>(simd: S, trees: &[Tree; 2], pending: &mut Pending, leave
         }
         tests += firsts.len() + near.count_ones() as usize;
         pending.truncate(rest);
-        while near != 0 {
-            // Checked here, the pushes need no branch in the middle of the test.
-            assert!(pending.len() <= PENDING_ROWS - WIDTH && leaves.len() <= LEAF_ROWS - WIDTH);
-            let (index, lane) = (near.trailing_zeros() as usize / WIDTH, near.trailing_zeros() as usize % WIDTH);
-            let (first, second) = (&firsts[index], &seconds[index]);
-            let (lanes, sides) = (first.overlapping(second, lane), first.ways.next_sides(simd, &second.ways, lane));
-            let two_leaves = Link::lanes_by_kind(sides[0] & sides[1])[1];
-            pending.push_lanes(sides, lanes & !two_leaves);
-            leaves.push_lanes(sides, lanes & two_leaves);
-            near &= near - 1;
-        }
+        a_turn_apart(
+            each_bit(near),
+            ([u32x8::splat(simd, 0); 2], 0),
+            #[inline(always)]
+            |bit| {
+                let (first, second, lane) = (&firsts[bit / WIDTH], &seconds[bit / WIDTH], bit % WIDTH);
+                (first.ways.next_sides(simd, &second.ways, lane), first.overlapping(second, lane))
+            },
+            #[inline(always)]
+            |(sides, lanes)| {
+                // Checked here, the pushes need no branch between them.
+                assert!(pending.len() <= PENDING_ROWS - WIDTH && leaves.len() <= LEAF_ROWS - WIDTH);
+                let two_leaves = Link::lanes_by_kind(sides[0] & sides[1])[1];
+                pending.push_lanes(sides, lanes & !two_leaves);
+                leaves.push_lanes(sides, lanes & two_leaves);
+            },
+        );
     }
     tests
 }

@@ -15,7 +15,10 @@ use crate::simd::*;
 
 /// The pairs of leaves that go through each step together.
 const GROUP: usize = 24;
-const TRIANGLE_ROWS: usize = 33 * WIDTH;
+
+/// The fewest hulls that are tested in a row. Each may add a whole batch of triangles.
+const MIN_RUN: usize = 47;
+const TRIANGLE_ROWS: usize = (MIN_RUN + 33) * WIDTH;
 
 type Triangles<'a> = Queue<'a, 2, TRIANGLE_ROWS>;
 
@@ -56,7 +59,7 @@ impl<'a> LeafPairer<'a> {
             let mut unread = Stack::new(&mut id_places);
             if self.trees[1].is_large() {
                 self.list_unread(simd, rest[1], &mut unread);
-                query.readers()[1].prefetch_indices(unread.as_flattened());
+                query.second_reader().prefetch_indices(unread.as_flattened());
             }
             if !group[1].is_empty() {
                 outlined!(
@@ -68,7 +71,7 @@ impl<'a> LeafPairer<'a> {
                 )?;
             }
             if self.trees[1].is_huge() {
-                query.readers()[1].prefetch_vertices(unread.as_flattened());
+                query.second_reader().prefetch_vertices(unread.as_flattened());
             }
             let count = outlined!(simd, self.make_hulls(simd, rest[1], query))?;
             (group, rest) = (rest.map(|sides| &sides[..count]), rest.map(|sides| &sides[count..]));
@@ -128,18 +131,25 @@ impl<'a> LeafPairer<'a> {
         visits.boxes += WIDTH * (meetings.len() + near.len());
 
         let mut triangles = self.triangles.lend();
-        for &number in near.column(0) {
-            let (Meeting { boxes, lanes, hulls, ids }, lane) =
-                (&meetings[number as usize / WIDTH], number as usize % WIDTH);
-            triangles.push_tagged(
-                u32x8::load_array_ref(simd, ids),
-                hulls.ids[lane],
-                hulls.near(simd, lane, boxes) & lanes,
-            );
-            if !triangles.has_room_for(2) {
-                unlikely();
-                flush(simd, &self.trees[0], &mut triangles, query, visits)?;
+        let mut rest = near.column(0);
+        while !rest.is_empty() {
+            if !triangles.has_room_for(MIN_RUN + 1) {
+                flush(simd, &mut triangles, query, visits)?;
             }
+            let numbers;
+            (numbers, rest) = rest.split_at(rest.len().min(triangles.room() / WIDTH - 1));
+            a_turn_apart(
+                numbers,
+                (u32x8::splat(simd, 0), 0, 0),
+                #[inline(always)]
+                |&number| {
+                    let (Meeting { boxes, lanes, hulls, ids }, lane) =
+                        (&meetings[number as usize / WIDTH], number as usize % WIDTH);
+                    (u32x8::load_array_ref(simd, ids), hulls.ids[lane], hulls.near(simd, lane, boxes) & lanes)
+                },
+                #[inline(always)]
+                |(firsts, second, lanes)| triangles.push_tagged(firsts, second, lanes),
+            );
         }
         Ok(())
     }
@@ -147,35 +157,16 @@ impl<'a> LeafPairer<'a> {
     /// Shows the query the pairs of triangles that wait.
     #[inline(always)]
     pub fn flush<S: Simd>(&mut self, simd: S, query: &mut impl AllPairs, visits: &mut Visits) -> Flow {
-        flush(simd, &self.trees[0], &mut self.triangles, query, visits)
+        flush(simd, &mut self.triangles, query, visits)
     }
 }
 
-/// The second triangles were lately read for their hulls. The first are prefetched, in two steps, if their tree is large.
 #[inline(always)]
-fn flush<S: Simd, Q: AllPairs>(
-    simd: S,
-    first_tree: &Tree,
-    triangles: &mut Triangles,
-    query: &mut Q,
-    visits: &mut Visits,
-) -> Flow {
+fn flush<S: Simd, Q: AllPairs>(simd: S, triangles: &mut Triangles, query: &mut Q, visits: &mut Visits) -> Flow {
     let (count, [firsts, seconds]) = (triangles.len(), triangles.padded());
     visits.triangles += count;
     outlined!(simd, move {
-        // The run that is so far ahead, and at the start those before it too.
-        let runs = |index: usize, ahead: usize| {
-            let (start, end) = (if index == 0 { 0 } else { index + ahead }, index + ahead + 1);
-            firsts[firsts.len().min(start * Q::BATCHES)..firsts.len().min(end * Q::BATCHES)].as_flattened()
-        };
         for (index, (firsts, seconds)) in firsts.chunks(Q::BATCHES).zip(seconds.chunks(Q::BATCHES)).enumerate() {
-            let reader = query.readers()[0];
-            if first_tree.is_large() {
-                reader.prefetch_indices(runs(index, 2));
-            }
-            if first_tree.is_huge() {
-                reader.prefetch_vertices(runs(index, 1));
-            }
             query.test_batches(simd, [firsts, seconds], count - index * Q::BATCHES * WIDTH)?;
         }
         Flow::Ok(())

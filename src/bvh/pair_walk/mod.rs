@@ -46,8 +46,8 @@ pub(crate) trait AllPairs {
     /// The batches that it takes at once.
     const BATCHES: usize;
 
-    /// The two meshes, for prefetching.
-    fn readers(&self) -> [Reader<'_>; 2];
+    /// The second mesh, from which the triangles for hulls are prefetched.
+    fn second_reader(&self) -> Reader<'_>;
 
     /// Tests the first `count` pairs of triangles, in up to [`Self::BATCHES`] batches. The other lanes name triangles too.
     fn test_batches<S: Simd>(&mut self, simd: S, ids: [&[[u32; WIDTH]]; 2], count: usize) -> Flow;
