@@ -1,14 +1,17 @@
 //! A sphere against boxes and triangles.
 
+use glam::Vec3A;
+
 use super::{MAX_SIZE, MIN_SIZE, Probe};
 use crate::geometry::point_triangle::origin_near_triangle;
 use crate::geometry::sieve::{Doubt, Verdict, Wedge, sift_by_round};
-use crate::geometry::{Boxes, FLOAT_SLACK, HasBoxes, Sphere, Triangle};
+use crate::geometry::{Aabb, Boxes, FLOAT_SLACK, HasBoxes, Sphere, Triangle};
 use crate::simd::*;
 
 #[derive(Clone, Copy)]
 pub(crate) struct SphereProbe {
     sphere: Sphere,
+    bounds: [Vec3A; 2],
     outer_squared: f32,
     inner: f32,
 }
@@ -19,7 +22,8 @@ impl SphereProbe {
         let radius = sphere.radius.min(MAX_SIZE);
         let rounding = radius * FLOAT_SLACK + MIN_SIZE;
         let (outer, inner) = (radius + rounding, (radius - rounding).max(0.0));
-        Self { sphere: Sphere::new(sphere.center, radius), outer_squared: outer * outer, inner }
+        let bounds = [Vec3A::from(sphere.center) - outer, Vec3A::from(sphere.center) + outer];
+        Self { sphere: Sphere::new(sphere.center, radius), bounds, outer_squared: outer * outer, inner }
     }
 
     /// Of boxes that are seen from the centre, those that it may touch.
@@ -34,6 +38,11 @@ impl Probe for SphereProbe {
     #[inline(always)]
     fn position(&self) -> f32 {
         self.sphere.center.abs().max_element()
+    }
+
+    #[inline(always)]
+    fn glance<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> LaneMask {
+        node.boxes(simd).overlapping(&Aabb::new(self.bounds[0].into(), self.bounds[1].into()))
     }
 
     #[inline(always)]
