@@ -5,6 +5,7 @@ use glam::{Affine3A, Vec3};
 use super::{MIN_SIZE, Probe};
 use crate::geometry::sieve::{Doubt, Verdict};
 use crate::geometry::{Boxes, FLOAT_SLACK, HasBoxes, Plane, Pose, Triangle};
+use crate::memory::{Stack, places};
 use crate::simd::*;
 
 /// This many planes are moved to the mesh's frame once. Any more are moved at each use, which needs no memory.
@@ -14,7 +15,7 @@ const PREPARED: usize = 8;
 const UNDERFLOW: f32 = 16.0 * f32::MIN_POSITIVE;
 
 /// A plane in the mesh's frame. What the tests of every node need is in all lanes, so that it takes no load of its own.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 #[repr(C, align(32))]
 struct Side {
     normal: Stored3,
@@ -50,10 +51,13 @@ impl PlanesProbe<'_> {
         padded: bool,
         search: impl FnOnce(PlanesProbe) -> R,
     ) -> R {
-        let ((first, rest), mut sides) = (planes.split_at(planes.len().min(PREPARED)), [Side::default(); PREPARED]);
-        sides.iter_mut().zip(first).for_each(|(side, plane)| *side = Side::new(plane, pose, padded));
+        let ((first, rest), mut side_places) = (planes.split_at(planes.len().min(PREPARED)), places::<_, PREPARED>());
+        let mut sides = Stack::new(&mut side_places);
+        for plane in first {
+            sides.push(Side::new(plane, pose, padded));
+        }
         let steepest = planes.iter().map(|plane| 1.1 * plane.normal.abs().element_sum()).fold(0.0, f32::max);
-        search(PlanesProbe { prepared: &sides[..first.len()], rest, pose, padded, steepest })
+        search(PlanesProbe { prepared: &sides, rest, pose, padded, steepest })
     }
 
     /// The boxes that no plane excludes, and twice the highest value of any plane on each box, or `BY_FACE` on the face
