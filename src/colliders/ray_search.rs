@@ -55,29 +55,47 @@ impl RayCollider {
         let test = body.scale.is_none().then(|| Segment::new(ray, None, self.max_distance));
         let intent = Intent { test, breadth: self.mode.breadth(), room: 0, mesh: Some(body.mesh) };
         // Each arm prepares for itself, so that the short one can keep everything in registers.
-        match Outset::new(simd, body.bvh, intent, &mut rows) {
+        let (mut tally, visits) = match Outset::new(simd, body.bvh, intent, &mut rows) {
             Outset::Short(walk) => {
-                let mut search = Search::<_, DIVES>::new(self, ray, self.check(given, body)?, on_hit);
-                let walked = walk.finish(simd, &mut search);
-                search.conclude(walked)
+                let mut search = Search::<_, DIVES>::new(self, ray, self.check(given, body)?, &mut on_hit);
+                let (flow, visits) = walk.finish(simd, &mut search);
+                Stop::settle(flow).map(|()| (search.tally, visits))?
             }
             Outset::Long(walk) => {
-                // Only this copy need be in memory, and all callers share one long walk.
-                let mut on_hit = move |hit| on_hit(hit);
-                let mut search = Search::<&mut dyn FnMut(RayHit) -> Flow, false>::new(
-                    self,
-                    ray,
-                    self.check(given, body)?,
-                    &mut on_hit,
-                );
-                let walked = walk.finish(&mut search);
-                search.conclude(walked)
+                // All callers share one long walk.
+                let on_hit: &mut dyn FnMut(RayHit) -> Flow = &mut on_hit;
+                let mut search = Search::<_, false>::new(self, ray, self.check(given, body)?, on_hit);
+                let (flow, visits) = walk.finish(&mut search);
+                Stop::settle(flow).map(|()| (search.tally, visits))?
             }
+        };
+        let hit = (self.mode != RayMode::All && tally.hit.is_hit()).then(|| RayHit::from(tally.hit));
+        if let Some(hit) = hit {
+            Stop::settle(tally.deliver(hit, self.max_results, on_hit))?;
         }
+        Ok((Report::of_search(tally.found, self.max_results, visits), hit.map(|hit| hit.triangle)))
     }
 }
 
-/// A checked ray in the frame of its mesh, and what it has hit so far.
+/// What a ray has hit so far.
+#[derive(Clone, Copy)]
+struct Tally {
+    /// The number of hits that were offered to the caller.
+    found: usize,
+    /// The closest hit, or the first. It is yet to be offered.
+    hit: ExactHit,
+}
+
+impl Tally {
+    /// Passes a hit on, if it is within the cap. One beyond that ends the search.
+    #[inline(always)]
+    fn deliver(&mut self, hit: RayHit, max_results: usize, mut on_hit: impl FnMut(RayHit) -> Flow) -> Flow {
+        self.found += 1;
+        if self.found <= max_results { on_hit(hit) } else { Err(Stop::Satisfied) }
+    }
+}
+
+/// A checked ray in the frame of its mesh.
 struct Search<'a, F, const DIVES: bool> {
     origin: DVec3,
     direction: DVec3,
@@ -86,10 +104,7 @@ struct Search<'a, F, const DIVES: bool> {
     mode: RayMode,
     max_results: usize,
     on_hit: F,
-    /// The number of hits that were offered to `on_hit`.
-    found: usize,
-    /// The closest hit, or the first. It is yet to be delivered.
-    hit: ExactHit,
+    tally: Tally,
 }
 
 impl<'a, F: FnMut(RayHit) -> Flow, const DIVES: bool> Search<'a, F, DIVES> {
@@ -97,14 +112,16 @@ impl<'a, F: FnMut(RayHit) -> Flow, const DIVES: bool> Search<'a, F, DIVES> {
     fn new(collider: &RayCollider, ray: Line, (rules, triangles): (HitRules, Triangles<'a>), on_hit: F) -> Self {
         let &RayCollider { mode, max_results, .. } = collider;
         let (origin, direction) = (ray.origin.as_dvec3(), ray.direction.as_dvec3());
-        Self { origin, direction, triangles, rules, mode, max_results, on_hit, found: 0, hit: ExactHit::MISS }
-    }
-
-    /// Passes a hit on, if it is within the cap. One beyond that ends the search.
-    #[inline(always)]
-    fn deliver(&mut self, hit: RayHit) -> Flow {
-        self.found += 1;
-        if self.found <= self.max_results { (self.on_hit)(hit) } else { Err(Stop::Satisfied) }
+        Self {
+            origin,
+            direction,
+            triangles,
+            rules,
+            mode,
+            max_results,
+            on_hit,
+            tally: Tally { found: 0, hit: ExactHit::MISS },
+        }
     }
 
     #[inline(always)]
@@ -121,27 +138,17 @@ impl<'a, F: FnMut(RayHit) -> Flow, const DIVES: bool> Search<'a, F, DIVES> {
         match self.mode {
             RayMode::All => each_lane(hits).try_for_each(
                 #[inline(always)]
-                |lane| self.deliver(hit_in(lane).into()),
+                |lane| self.tally.deliver(hit_in(lane).into(), self.max_results, &mut self.on_hit),
             ),
             RayMode::First => {
-                self.hit = hit_in(hits.trailing_zeros() as usize);
+                self.tally.hit = hit_in(hits.trailing_zeros() as usize);
                 Err(Stop::Satisfied)
             }
             RayMode::Closest => {
-                each_lane(hits).for_each(|lane| self.hit.keep_nearer(hit_in(lane)));
+                each_lane(hits).for_each(|lane| self.tally.hit.keep_nearer(hit_in(lane)));
                 Ok(())
             }
         }
-    }
-
-    #[inline(always)]
-    fn conclude(&mut self, (flow, visits): (Flow, Visits)) -> Outcome {
-        Stop::settle(flow)?;
-        let hit = self.hit.is_hit().then(|| RayHit::from(self.hit));
-        if let Some(hit) = hit {
-            Stop::settle(self.deliver(hit))?;
-        }
-        Ok((Report::of_search(self.found, self.max_results, visits), hit.map(|hit| hit.triangle)))
     }
 }
 
@@ -164,7 +171,7 @@ impl<F: FnMut(RayHit) -> Flow, const DIVES: bool> Query for Search<'_, F, DIVES>
     #[inline(always)]
     fn box_test(&mut self) -> impl BoxTest {
         let ray = Line { origin: self.origin.as_vec3a(), direction: self.direction.as_vec3a() };
-        Segment::new(ray, self.triangles.scale, self.rules.reach(&self.hit))
+        Segment::new(ray, self.triangles.scale, self.rules.reach(&self.tally.hit))
     }
 
     #[inline(always)]
