@@ -65,6 +65,7 @@ pub(crate) struct Bvh {
     root: Link,
     primitive_count: u32,
     bounds: Aabb,
+    length: f32,
     revision: u64,
 }
 
@@ -134,6 +135,12 @@ impl Bvh {
     #[inline(always)]
     pub fn bounds(&self) -> &Aabb {
         &self.bounds
+    }
+
+    /// The longest side of that.
+    #[inline(always)]
+    pub fn length(&self) -> f32 {
+        self.length
     }
 
     /// Names this tree's present boxes. No other tree has had it, and a refit changes it. Never 0.

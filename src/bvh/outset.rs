@@ -142,8 +142,8 @@ impl<Q: Query, T: BoxTest> ShortWalk<'_, Q, T> {
 
 impl LongWalk<'_> {
     #[inline(always)]
-    pub fn finish(self, query: &mut impl Query) -> (Flow, Visits) {
-        let mut visits = Visits { boxes: WIDTH * self.opened, triangles: 0 };
-        (walk_on(self.bvh, query, &mut visits, self.rows, self.begun), visits)
+    pub fn finish(&mut self, query: &mut impl Query) -> (Flow, Visits) {
+        let mut visits = Visits { boxes: WIDTH * std::mem::take(&mut self.opened), triangles: 0 };
+        (walk_on(self.bvh, query, &mut visits, self.rows, self.begun.take()), visits)
     }
 }

@@ -11,6 +11,8 @@
 //!
 //! Rays and volumes make their first round through an [`Outset`](super::Outset), from the same stages.
 
+use std::ops::AddAssign;
+
 use super::crowd::{Crowds, disperse};
 use super::found::{Found, FoundRows};
 use super::front::{Deferred, Front, Leaves, defer, row};
@@ -24,6 +26,13 @@ use crate::simd::*;
 pub(crate) struct Visits {
     pub boxes: usize,
     pub triangles: usize,
+}
+
+impl AddAssign for Visits {
+    #[inline(always)]
+    fn add_assign(&mut self, more: Self) {
+        *self = Self { boxes: self.boxes + more.boxes, triangles: self.triangles + more.triangles };
+    }
 }
 
 /// A tree with more leaves does not fit a core's cache along with its mesh, and prefetching begins to pay.

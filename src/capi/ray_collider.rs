@@ -9,6 +9,7 @@ use super::model::opc_model;
 use super::pointers::{Mirror, mirror, required};
 use super::shapes::{opc_matrix, opc_ray};
 use super::status::{attempt, catch_panic, guard, opc_status, status_of};
+use crate::colliders::in_its_way;
 use crate::error::{Flow, Stop};
 use crate::simd::{Simd, dispatch_with, unlikely};
 use crate::{List, RayCollider, RayHit, RayMode, Report, Result};
@@ -152,9 +153,11 @@ pub unsafe extern "C" fn opc_ray_collide(
     // SAFETY: the caller vouches for the collider.
     match (NonNull::new(collider).map(Caller), ray, model) {
         (Some(caller), Some(ray), Some(model)) if caller.is_plain(cache.is_some()) => catch_panic(move || {
-            dispatch_with!(simd, caller: Caller, ray: &opc_ray, model: &opc_model, world: Option<&opc_matrix> => {
-                status_of(caller.record(caller.search_plainly(simd, ray, model, world)))
-            }; -> opc_status)
+            in_its_way!(caller.collider().settings(), model.model.bvh(), WAY => {
+                dispatch_with!(simd, caller: Caller, ray: &opc_ray, model: &opc_model, world: Option<&opc_matrix> => {
+                    status_of(caller.record(caller.search_plainly::<_, WAY>(simd, ray, model, world)))
+                }; -> opc_status)
+            })
         }),
         (caller, ..) => {
             unlikely();
@@ -206,7 +209,7 @@ impl Caller {
     }
 
     #[inline(always)]
-    fn search_plainly<S: Simd>(
+    fn search_plainly<S: Simd, const WAY: u8>(
         self,
         simd: S,
         ray: &opc_ray,
@@ -217,7 +220,7 @@ impl Caller {
         // SAFETY: the caller vouches for the collider's mesh.
         let body = unsafe { self.collider().base.plain_body(model, pose.as_ref()) };
         self.clear_destination();
-        let (report, _) = settings.search(
+        let (report, _) = settings.search::<S, WAY>(
             simd,
             ray.load(),
             &body,

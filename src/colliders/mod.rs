@@ -5,6 +5,7 @@ mod cache;
 mod pair;
 mod pair_search;
 mod ray;
+mod ray_goals;
 mod ray_hits;
 mod ray_party;
 mod ray_search;
@@ -19,6 +20,9 @@ pub use batch::MAX_BATCH;
 pub use cache::VolumeCache;
 pub use pair::TreeCollider;
 pub use ray::{RayCollider, RayHit, RayMode};
+#[cfg(feature = "capi")]
+pub(crate) use ray_search::in_its_way;
+pub(crate) use ray_search::way;
 pub(crate) use report::Quota;
 pub use report::Report;
 pub(crate) use slabs::Slabs;

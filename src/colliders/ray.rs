@@ -1,7 +1,7 @@
 //! Rays and segments against a mesh.
 
 use super::ray_hits::HitRules;
-use super::ray_search::retest;
+use super::ray_search::{in_its_way, retest};
 use super::report::Report;
 use crate::bvh::EARLY_BREADTH;
 use crate::error::{Flow, Stop};
@@ -140,7 +140,8 @@ impl RayCollider {
             Stop::settle(on_hit(hit))?;
             return Ok(Report::from_cache(1, 1));
         }
-        let (report, hit) = dispatch!(simd => self.search(simd, ray, body, on_hit))?;
+        let (report, hit) =
+            in_its_way!(self, body.bvh, WAY => dispatch!(simd => self.search::<_, WAY>(simd, ray, body, on_hit)))?;
         cache.zip(hit).into_iter().for_each(|(cache, triangle)| *cache = triangle);
         Ok(report)
     }

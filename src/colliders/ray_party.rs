@@ -7,13 +7,13 @@ use glam::{Vec3, Vec3A, Vec4};
 
 use super::ray_hits::{ExactHit, HitRules};
 use super::slabs::{Leg, Slabs};
+use crate::RayHit;
 use crate::bvh::{BoxTest, Bvh, MAX_BATCHES, MEMBER_BITS, Node, PARTY_SIZE, Query, Visits, walk};
 use crate::error::{Flow, Stop};
 use crate::geometry::{Line, Wedge, cross_triangle, plainly_passes, widen_point};
 use crate::memory::{Places, Stack, places};
 use crate::model::{Read, Triangles};
 use crate::simd::*;
-use crate::{Aabb, RayHit};
 
 /// A party does not visit nearer boxes first. Where rays meet so many that each needs more nodes than this for a leg,
 /// it pays to cast them alone.
@@ -55,7 +55,7 @@ struct Member {
 
 impl Member {
     #[inline(always)]
-    fn new(place: usize, number: usize, Line { origin, direction }: Line, tree: &Aabb, reach: f32) -> Self {
+    fn new(place: usize, number: usize, Line { origin, direction }: Line, tree: &Bvh, reach: f32) -> Self {
         let slabs = Slabs::new(origin, direction, None, Vec3::ZERO);
         Self {
             slabs,
@@ -87,11 +87,11 @@ impl Party<'_> {
             return Ok(0);
         }
         let mut rows = storage();
-        let nobody = Member::new(0, 0, Line { origin: Vec3A::ZERO, direction: Vec3A::X }, bvh.bounds(), 0.0);
+        let nobody = Member::new(0, 0, Line { origin: Vec3A::ZERO, direction: Vec3A::X }, bvh, 0.0);
         let (members, likely) = ([nobody; PARTY_SIZE], Queue::new(&mut rows));
         let mut party = Party { members, present: 0, admitted: 0, triangles, rules, max_boxes: 0, likely };
         loop {
-            dispatch!(simd => party.regroup(simd, *bvh.bounds(), &mut rays, hits))?;
+            dispatch!(simd => party.regroup(simd, bvh, &mut rays, hits))?;
             if party.present == 0 {
                 return Ok(party.admitted);
             }
@@ -105,7 +105,7 @@ impl Party<'_> {
 
     /// Ends a leg, and writes down each member's hit so far. Those who have no farther to go make way for new rays.
     #[inline(always)]
-    fn regroup<S: Simd>(&mut self, simd: S, tree: Aabb, rays: impl Iterator<Item = Line>, hits: &mut [RayHit]) -> Flow {
+    fn regroup<S: Simd>(&mut self, simd: S, tree: &Bvh, rays: impl Iterator<Item = Line>, hits: &mut [RayHit]) -> Flow {
         outlined!(simd, self.test_likely(simd))?;
         let (mut present, rules) = (0, self.rules);
         for place in each_bit(self.present) {
@@ -114,7 +114,7 @@ impl Party<'_> {
             present |= select_unpredictable(leg.is_empty(), 0, *alone);
         }
         for (place, ray) in each_bit(!present).zip(rays) {
-            self.members[place] = Member::new(place, self.admitted, ray, &tree, rules.reach(&ExactHit::MISS));
+            self.members[place] = Member::new(place, self.admitted, ray, tree, rules.reach(&ExactHit::MISS));
             (present, self.admitted) = (present | 1 << place, self.admitted + 1);
         }
         self.present = present;

@@ -2,9 +2,10 @@
 
 use glam::{DVec3, Vec3};
 
+use super::ray_goals::{EveryHit, Goal, OneHit};
 use super::ray_hits::{ExactHit, HitRules};
-use super::slabs::Slabs;
-use crate::bvh::{BoxTest, Intent, Node, Outset, OutsetRows, Query, Visits};
+use super::slabs::{Leg, Slabs};
+use crate::bvh::{BoxTest, Bvh, Intent, Node, Outset, OutsetRows, Query, Visits};
 use crate::error::{Flow, Stop};
 use crate::geometry::{Line, Triangle, cross_triangle};
 use crate::model::Triangles;
@@ -25,103 +26,163 @@ pub(super) fn retest(ray: Line, triangles: &Triangles, rules: &HitRules, id: u32
 /// What a search found, and the triangle of its closest hit, or of its first.
 type Outcome = Result<(Report, Option<u32>)>;
 
+/// The ways to search, as numbers so that each can have a kernel of its own.
+pub(crate) mod way {
+    pub const ALL: u8 = 0;
+    pub const FIRST: u8 = 1;
+    pub const CLOSEST: u8 = 2;
+    /// See [`Leg`](super::Leg).
+    pub const CLOSEST_IN_HALVES: u8 = 3;
+}
+
+/// `in_its_way!(collider, tree, WAY => expression)` compiles the expression for each [`way`], and runs the one that
+/// suits. The constant is seen by any function that the expression defines.
+macro_rules! in_its_way {
+    ($collider:expr, $tree:expr, $way:ident => $search:expr) => {
+        match $collider.mode {
+            RayMode::All => in_its_way!($way = ALL => $search),
+            RayMode::First => in_its_way!($way = FIRST => $search),
+            RayMode::Closest if $collider.halves_pay($tree) => in_its_way!($way = CLOSEST_IN_HALVES => $search),
+            RayMode::Closest => in_its_way!($way = CLOSEST => $search),
+        }
+    };
+    ($way:ident = $value:ident => $search:expr) => {{
+        const $way: u8 = $crate::colliders::way::$value;
+        $search
+    }};
+}
+pub(crate) use in_its_way;
+
+/// In a smaller tree, a second walk for some rays costs as much as the others save.
+const MIN_TRIANGLES_FOR_HALVES: usize = 4096;
+
 impl RayCollider {
-    /// The C interface has its own copy, in which the arguments and the report stay in registers.
+    /// It takes the ray's direction to be about as long as a unit, as OPCODE's is.
     #[inline(always)]
-    pub(crate) fn search<S: Simd>(
+    pub(crate) fn halves_pay(&self, tree: &Bvh) -> bool {
+        self.max_distance > Leg::shortest_halved(tree) && tree.primitive_count() >= MIN_TRIANGLES_FOR_HALVES
+    }
+
+    /// The C interface has its own copies, in which the arguments and the report stay in registers.
+    #[inline(always)]
+    pub(crate) fn search<S: Simd, const WAY: u8>(
         &self,
         simd: S,
         ray: Line,
         body: &Body,
-        on_hit: impl FnMut(RayHit) -> Flow,
+        mut on_hit: impl FnMut(RayHit) -> Flow,
     ) -> Outcome {
-        // Each mode's walk is shorter for being alone.
-        match self.mode {
-            mode @ RayMode::All => Self { mode, ..*self }.search_by::<S, false>(simd, ray, body, on_hit),
-            mode @ RayMode::Closest => Self { mode, ..*self }.search_by::<S, false>(simd, ray, body, on_hit),
-            mode @ RayMode::First => Self { mode, ..*self }.search_by::<S, true>(simd, ray, body, on_hit),
+        let (hit, visits) = if const { WAY == way::ALL } {
+            let goal = EveryHit { on_hit, max_results: self.max_results, offered: 0 };
+            let Progress { goal, visits, .. } = self.pursue::<S, _, false>(simd, ray, body, goal)?;
+            return Ok((Report::of_search(goal.offered, self.max_results, visits), None));
+        } else if const { WAY == way::FIRST } {
+            self.pursue::<S, _, false>(simd, ray, body, OneHit::<false>(ExactHit::MISS))?.hit()
+        } else if const { WAY == way::CLOSEST } {
+            self.pursue::<S, _, false>(simd, ray, body, OneHit::<true>(ExactHit::MISS))?.hit()
+        } else {
+            self.pursue::<S, _, true>(simd, ray, body, OneHit::<true>(ExactHit::MISS))?.hit()
+        };
+        if let Some(hit) = hit.filter(|_| self.max_results > 0) {
+            Stop::settle(on_hit(hit))?;
         }
+        Ok((Report::of_search(hit.is_some().into(), self.max_results, visits), hit.map(|hit| hit.triangle)))
     }
 
     #[inline(always)]
-    fn search_by<S: Simd, const DIVES: bool>(
+    fn pursue<S: Simd, G: Goal, const HALVES: bool>(
         &self,
         simd: S,
         given: Line,
         body: &Body,
-        mut on_hit: impl FnMut(RayHit) -> Flow,
-    ) -> Outcome {
+        goal: G,
+    ) -> Result<Progress<G>> {
         let (ray, mut rows) = (given.local_to(body.pose), OutsetRows::new());
-        let test = body.scale.is_none().then(|| Segment::new(ray, None, self.max_distance));
-        let intent = Intent { test, breadth: self.mode.breadth(), room: 0, mesh: Some(body.mesh) };
-        // Each arm prepares for itself, so that the short one can keep everything in registers.
-        let (mut tally, visits) = match Outset::new(simd, body.bvh, intent, &mut rows) {
-            Outset::Short(walk) => {
-                let mut search = Search::<_, DIVES>::new(self, ray, self.check(given, body)?, &mut on_hit);
-                let (flow, visits) = walk.finish(simd, &mut search);
-                Stop::settle(flow).map(|()| (search.tally, visits))?
-            }
-            Outset::Long(walk) => {
-                // All callers share one long walk.
-                let on_hit: &mut dyn FnMut(RayHit) -> Flow = &mut on_hit;
-                let mut search = Search::<_, false>::new(self, ray, self.check(given, body)?, on_hit);
-                let (flow, visits) = walk.finish(&mut search);
-                Stop::settle(flow).map(|()| (search.tally, visits))?
-            }
+        let slabs = Slabs::new(ray.origin, ray.direction, None, Vec3::ZERO);
+        let (is_plain, bound) = (body.scale.is_none(), slabs.bound(self.max_distance));
+        let intent = |leg: Leg| Intent {
+            test: is_plain.then_some(Segment { slabs, leg: leg.within(bound) }),
+            breadth: G::MODE.breadth(),
+            room: 0,
+            mesh: Some(body.mesh),
         };
-        let hit = (self.mode != RayMode::All && tally.hit.is_hit()).then(|| RayHit::from(tally.hit));
-        if let Some(hit) = hit {
-            Stop::settle(tally.deliver(hit, self.max_results, on_hit))?;
+        let leg = if HALVES && is_plain { slabs.first_leg(body.bvh, bound) } else { Leg::WHOLE };
+        let mut progress = Progress { goal, leg, visits: Visits::default() };
+
+        // Each arm prepares for itself, so that the short one can keep everything in registers. Nor is the second leg
+        // a turn of a loop, or the compiler would prepare for it before the first.
+        let mut walk = match Outset::new(simd, body.bvh, intent(leg), &mut rows) {
+            Outset::Short(walk) => {
+                let mut search = Search::new(ray, self.check(given, body)?, progress);
+                let walked = walk.finish(simd, &mut search);
+                if !search.goes_on_after(walked, &slabs)? || const { !HALVES } {
+                    return Ok(search.progress);
+                }
+                match Outset::new(simd, body.bvh, intent(search.progress.leg), &mut rows) {
+                    Outset::Short(walk) => {
+                        let walked = walk.finish(simd, &mut search);
+                        return search.goes_on_after(walked, &slabs).map(|_| search.progress);
+                    }
+                    Outset::Long(walk) => {
+                        progress = search.progress;
+                        walk
+                    }
+                }
+            }
+            Outset::Long(walk) => walk,
+        };
+        let mut search = Search::new(ray, self.check(given, body)?, progress);
+        loop {
+            let walked = walk.finish(&mut search);
+            if !search.goes_on_after(walked, &slabs)? || const { !HALVES } {
+                return Ok(search.progress);
+            }
         }
-        Ok((Report::of_search(tally.found, self.max_results, visits), hit.map(|hit| hit.triangle)))
     }
 }
 
-/// What a ray has hit so far.
-#[derive(Clone, Copy)]
-struct Tally {
-    /// The number of hits that were offered to the caller.
-    found: usize,
-    /// The closest hit, or the first. It is yet to be offered.
-    hit: ExactHit,
+/// How far a search has come.
+struct Progress<G> {
+    goal: G,
+    leg: Leg,
+    visits: Visits,
 }
 
-impl Tally {
-    /// Passes a hit on, if it is within the cap. One beyond that ends the search.
+impl<G: Goal> Progress<G> {
     #[inline(always)]
-    fn deliver(&mut self, hit: RayHit, max_results: usize, mut on_hit: impl FnMut(RayHit) -> Flow) -> Flow {
-        self.found += 1;
-        if self.found <= max_results { on_hit(hit) } else { Err(Stop::Satisfied) }
+    fn hit(self) -> (Option<RayHit>, Visits) {
+        let hit = self.goal.nearest();
+        (hit.is_hit().then(|| hit.into()), self.visits)
     }
 }
 
 /// A checked ray in the frame of its mesh.
-struct Search<'a, F, const DIVES: bool> {
+struct Search<'a, G> {
     origin: DVec3,
     direction: DVec3,
     triangles: Triangles<'a>,
     rules: HitRules,
-    mode: RayMode,
-    max_results: usize,
-    on_hit: F,
-    tally: Tally,
+    progress: Progress<G>,
 }
 
-impl<'a, F: FnMut(RayHit) -> Flow, const DIVES: bool> Search<'a, F, DIVES> {
+impl<'a, G: Goal> Search<'a, G> {
     #[inline(always)]
-    fn new(collider: &RayCollider, ray: Line, (rules, triangles): (HitRules, Triangles<'a>), on_hit: F) -> Self {
-        let &RayCollider { mode, max_results, .. } = collider;
-        let (origin, direction) = (ray.origin.as_dvec3(), ray.direction.as_dvec3());
-        Self {
-            origin,
-            direction,
-            triangles,
-            rules,
-            mode,
-            max_results,
-            on_hit,
-            tally: Tally { found: 0, hit: ExactHit::MISS },
-        }
+    fn new(ray: Line, (rules, triangles): (HitRules, Triangles<'a>), progress: Progress<G>) -> Self {
+        Self { origin: ray.origin.as_dvec3(), direction: ray.direction.as_dvec3(), triangles, rules, progress }
+    }
+
+    #[inline(always)]
+    fn bound(&self, slabs: &Slabs) -> f32 {
+        slabs.bound(self.rules.reach(&self.progress.goal.nearest()))
+    }
+
+    /// Ends a leg, and returns whether there is another.
+    #[inline(always)]
+    fn goes_on_after(&mut self, (flow, visits): (Flow, Visits), slabs: &Slabs) -> Result<bool> {
+        Stop::settle(flow)?;
+        self.progress.visits += visits;
+        self.progress.leg = self.progress.leg.rest(self.bound(slabs));
+        Ok(!self.progress.leg.is_empty())
     }
 
     #[inline(always)]
@@ -130,31 +191,19 @@ impl<'a, F: FnMut(RayHit) -> Flow, const DIVES: bool> Search<'a, F, DIVES> {
         let (triangle, lanes) = self.triangles.part(simd, ids, lanes)?;
         let crossing = cross_triangle::<S>(V3::splat(simd, self.origin), V3::splat(simd, self.direction), &triangle);
         let hits = bits(self.rules.hits(&crossing)) & lanes;
-        if hits == 0 {
-            return Ok(());
-        }
-        let places = crossing.places();
-        let hit_in = |lane: usize| ExactHit::new::<S>(&places, lane, ids[lane % WIDTH]);
-        match self.mode {
-            RayMode::All => each_lane(hits).try_for_each(
-                #[inline(always)]
-                |lane| self.tally.deliver(hit_in(lane).into(), self.max_results, &mut self.on_hit),
-            ),
-            RayMode::First => {
-                self.tally.hit = hit_in(hits.trailing_zeros() as usize);
-                Err(Stop::Satisfied)
-            }
-            RayMode::Closest => {
-                each_lane(hits).for_each(|lane| self.tally.hit.keep_nearer(hit_in(lane)));
-                Ok(())
+        if hits != 0 {
+            let places = crossing.places();
+            for lane in each_lane(hits) {
+                self.progress.goal.take(ExactHit::new::<S>(&places, lane, ids[lane]))?;
             }
         }
+        Ok(())
     }
 }
 
-impl<F: FnMut(RayHit) -> Flow, const DIVES: bool> Query for Search<'_, F, DIVES> {
-    const DIVES: bool = DIVES;
-    const ORDERED: bool = true;
+impl<G: Goal> Query for Search<'_, G> {
+    const DIVES: bool = matches!(G::MODE, RayMode::First);
+    const ORDERED: bool = !matches!(G::MODE, RayMode::All);
     const HAS_SHORT_TEST: bool = true;
 
     /// A ray seldom comes near enough triangles to fill eight lanes.
@@ -165,13 +214,13 @@ impl<F: FnMut(RayHit) -> Flow, const DIVES: bool> Query for Search<'_, F, DIVES>
 
     #[inline(always)]
     fn breadth(&self) -> usize {
-        self.mode.breadth()
+        G::MODE.breadth()
     }
 
     #[inline(always)]
     fn box_test(&mut self) -> impl BoxTest {
-        let ray = Line { origin: self.origin.as_vec3a(), direction: self.direction.as_vec3a() };
-        Segment::new(ray, self.triangles.scale, self.rules.reach(&self.tally.hit))
+        let slabs = Slabs::new(self.origin.as_vec3a(), self.direction.as_vec3a(), self.triangles.scale, Vec3::ZERO);
+        Segment { slabs, leg: self.progress.leg.within(self.bound(&slabs)) }
     }
 
     #[inline(always)]
@@ -188,25 +237,17 @@ impl<F: FnMut(RayHit) -> Flow, const DIVES: bool> Query for Search<'_, F, DIVES>
 /// As much of the ray as could still hold a hit.
 struct Segment {
     slabs: Slabs,
-    bound: f32,
-}
-
-impl Segment {
-    #[inline(always)]
-    fn new(ray: Line, scale: Option<&Vec3>, reach: f32) -> Self {
-        let slabs = Slabs::new(ray.origin, ray.direction, scale, Vec3::ZERO);
-        Self { bound: slabs.bound(reach), slabs }
-    }
+    leg: Leg,
 }
 
 impl BoxTest for Segment {
     #[inline(always)]
     fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>) {
-        self.slabs.test(simd, node, self.bound)
+        self.slabs.test_leg(simd, node, &self.leg)
     }
 
     #[inline(always)]
     fn bound(&self) -> f32 {
-        self.bound
+        self.leg.end()
     }
 }

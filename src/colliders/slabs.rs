@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use glam::{Vec3, Vec3A};
 
-use crate::bvh::{Node, Ruler};
-use crate::geometry::{Aabb, FLOAT_SLACK};
+use crate::bvh::{Bvh, Node, Ruler};
+use crate::geometry::FLOAT_SLACK;
 use crate::simd::*;
 
 /// The least slope that a ray is given along any axis is one over this. The difference is far inside the boxes' padding,
@@ -18,9 +18,6 @@ const USUAL_LENGTHS: Range<f32> = 1.0 / 1024.0..65536.0;
 
 /// How many float steps before its entry a ray may seem to leave a box that it meets: at least [`FLOAT_SLACK`].
 const SLACK_STEPS: i32 = 17;
-
-/// A ray that crosses less of a tree's length than this share is not worth a second walk.
-const MIN_HALVED: f32 = 0.25;
 
 /// The part of a ray that one walk searches, in the units of its [`Slabs`].
 ///
@@ -34,9 +31,17 @@ pub(super) struct Leg {
 }
 
 impl Leg {
+    pub const WHOLE: Self = Self { start: f32::MIN_POSITIVE, end: f32::INFINITY };
+
     #[inline(always)]
     pub fn up_to(end: f32) -> Self {
         Self { start: f32::MIN_POSITIVE, end }
+    }
+
+    /// A ray that goes less far inside this tree's bounds is not worth a second walk.
+    #[inline(always)]
+    pub fn shortest_halved(tree: &Bvh) -> f32 {
+        tree.length() / 4.0
     }
 
     /// As much of it as is within `bound`.
@@ -104,12 +109,12 @@ impl Slabs {
 
     /// What to search first for the nearest hit within `bound`, in a tree with these bounds.
     #[inline(always)]
-    pub(super) fn first_leg(&self, tree: &Aabb, bound: f32) -> Leg {
-        let long = self.ruler.to_cover((Vec3A::from(tree.max) - Vec3A::from(tree.min)).max_element() * MIN_HALVED);
+    pub(super) fn first_leg(&self, tree: &Bvh, bound: f32) -> Leg {
+        let long = self.ruler.to_cover(Leg::shortest_halved(tree));
         if bound <= long {
             return Leg::up_to(bound);
         }
-        let (entry, exit) = self.ruler.chord(tree);
+        let (entry, exit) = self.ruler.chord(tree.bounds());
         let Leg { start, end } = Leg { start: if entry > 0.0 { entry } else { 0.0 }, end: exit }.within(bound);
         Leg::up_to(select_unpredictable(end - start > long.abs(), (start + end) * 0.5 + f32::MIN_POSITIVE, bound))
     }

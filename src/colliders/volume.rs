@@ -282,7 +282,7 @@ impl VolumeCollider {
                 let (flow, visits) = walk.finish(simd, &mut search);
                 quota.settle(flow, cache.touched_mut(), visits)
             }
-            Outset::Long(walk) => {
+            Outset::Long(mut walk) => {
                 check()?;
                 let mut search = self.prepare(probe, quota, cache, body)?;
                 if let Some(id) = retried

@@ -59,8 +59,16 @@ impl Bvh {
                 join(freeing, || drop(room), || collapse::wide_tree(&binary, threads)).1?
             };
             let (branches, primitive_count) = (Branches::new(&branches, plan.packing)?, count as u32);
-            let mut bvh =
-                Self { branches, leaves, hints: List::new(), root, primitive_count, bounds: Aabb::EMPTY, revision: 0 };
+            let mut bvh = Self {
+                branches,
+                leaves,
+                hints: List::new(),
+                root,
+                primitive_count,
+                bounds: Aabb::EMPTY,
+                length: 0.0,
+                revision: 0,
+            };
             bvh.refit(primitives, threads)?;
             Ok(bvh)
         })?;
