@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use super::node::node_at;
 use super::walk::MAX_CACHED_LEAVES;
 use super::{BoxTest, Link, MAX_DEPTH, Node, Query, Stored};
+use crate::memory::{Stack, places};
 use crate::simd::*;
 
 /// The most nodes that may wait while the walk goes level by level. A query that allows so many wants everything.
@@ -223,15 +224,16 @@ impl<'a, Q: Query> Front<'a, Q> {
 /// Sets a level aside. If it is `sorted`, the nearest is on top.
 #[inline(always)]
 pub(super) fn defer<const B: usize>(mut level: Level, deferred: &mut Deferred<B>, sorted: bool) {
-    let bottom = deferred.len();
+    let mut key_places = places::<u64, LEVEL_ROWS>();
+    let mut keys = Stack::new(&mut key_places);
     while let Some([link, distance]) = level.take() {
         // Distances sort as their bits do, but for the sign that some SIMD levels give a zero.
-        let waiting = row(link, f32::from_bits(distance).abs().to_bits());
-        let mut place = deferred.len();
-        deferred.push(waiting);
-        while sorted && place > bottom && deferred.column(B - 1)[place - 1] < waiting[B - 1] {
-            deferred.swap(place - 1, place);
-            place -= 1;
+        let mut key = u64::from(f32::from_bits(distance).abs().to_bits()) << u32::BITS | u64::from(link);
+        if sorted {
+            // It passes every earlier one, since stopping at its place would be mispredicted.
+            keys.iter_mut().for_each(|earlier| (*earlier, key) = (key.max(*earlier), key.min(*earlier)));
         }
+        keys.push(key);
     }
+    keys.iter().for_each(|&key| deferred.push(row(key as u32, (key >> u32::BITS) as u32)));
 }

@@ -137,7 +137,7 @@ impl Bvh {
         &self.bounds
     }
 
-    /// The longest side of that.
+    /// The longest side of that, or infinity if it is empty.
     #[inline(always)]
     pub fn length(&self) -> f32 {
         self.length

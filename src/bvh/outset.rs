@@ -141,6 +141,7 @@ impl<Q: Query, T: BoxTest> ShortWalk<'_, Q, T> {
 }
 
 impl LongWalk<'_> {
+    /// After the first time, it starts again from the root.
     #[inline(always)]
     pub fn finish(&mut self, query: &mut impl Query) -> (Flow, Visits) {
         let mut visits = Visits { boxes: WIDTH * std::mem::take(&mut self.opened), triangles: 0 };

@@ -5,7 +5,7 @@ use crate::error::Flow;
 use crate::simd::*;
 
 /// The breadth for a query that may end early. Going deeper sooner saves boxes, but less time than it loses in stalls.
-pub(crate) const EARLY_BREADTH: usize = 12;
+pub(crate) const EARLY_BREADTH: usize = 10;
 
 /// The most batches of triangles that a query is shown at once.
 pub(crate) const MAX_BATCHES: usize = 8;
@@ -20,7 +20,7 @@ pub(crate) trait Query {
     const LEAF_BY_LEAF: bool = false;
 
     /// A query that is not ordered may be a party, whose members walk together, so that each stage is long enough to
-    /// hide its loads and its misprediction. The root must be a branch, and each member's ticket for it is its number.
+    /// hide its loads and its misprediction. The root must be a branch. See [`crowd`](super::crowd) for its tickets.
     const IS_PARTY: bool = false;
 
     /// Whether its test of boxes ever accepts a triangle.

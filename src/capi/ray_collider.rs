@@ -9,7 +9,7 @@ use super::model::opc_model;
 use super::pointers::{Mirror, mirror, required};
 use super::shapes::{opc_matrix, opc_ray};
 use super::status::{attempt, catch_panic, guard, opc_status, status_of};
-use crate::colliders::in_its_way;
+use crate::colliders::ray_way::{self, by_way};
 use crate::error::{Flow, Stop};
 use crate::simd::{Simd, dispatch_with, unlikely};
 use crate::{List, RayCollider, RayHit, RayMode, Report, Result};
@@ -153,7 +153,7 @@ pub unsafe extern "C" fn opc_ray_collide(
     // SAFETY: the caller vouches for the collider.
     match (NonNull::new(collider).map(Caller), ray, model) {
         (Some(caller), Some(ray), Some(model)) if caller.is_plain(cache.is_some()) => catch_panic(move || {
-            in_its_way!(caller.collider().settings(), model.model.bvh(), WAY => {
+            by_way!(ray_way::choose(&caller.collider().settings(), model.model.bvh()), WAY => {
                 dispatch_with!(simd, caller: Caller, ray: &opc_ray, model: &opc_model, world: Option<&opc_matrix> => {
                     status_of(caller.record(caller.search_plainly::<_, WAY>(simd, ray, model, world)))
                 }; -> opc_status)

@@ -2,6 +2,7 @@
 
 mod batch;
 mod cache;
+mod leg;
 mod pair;
 mod pair_search;
 mod ray;
@@ -9,6 +10,7 @@ mod ray_goals;
 mod ray_hits;
 mod ray_party;
 mod ray_search;
+pub(crate) mod ray_way;
 mod report;
 mod slabs;
 mod solid;
@@ -20,9 +22,6 @@ pub use batch::MAX_BATCH;
 pub use cache::VolumeCache;
 pub use pair::TreeCollider;
 pub use ray::{RayCollider, RayHit, RayMode};
-#[cfg(feature = "capi")]
-pub(crate) use ray_search::in_its_way;
-pub(crate) use ray_search::way;
 pub(crate) use report::Quota;
 pub use report::Report;
 pub(crate) use slabs::Slabs;

@@ -1,7 +1,8 @@
 //! Rays and segments against a mesh.
 
 use super::ray_hits::HitRules;
-use super::ray_search::{in_its_way, retest};
+use super::ray_search::retest;
+use super::ray_way::{self, by_way};
 use super::report::Report;
 use crate::bvh::EARLY_BREADTH;
 use crate::error::{Flow, Stop};
@@ -140,8 +141,7 @@ impl RayCollider {
             Stop::settle(on_hit(hit))?;
             return Ok(Report::from_cache(1, 1));
         }
-        let (report, hit) =
-            in_its_way!(self, body.bvh, WAY => dispatch!(simd => self.search::<_, WAY>(simd, ray, body, on_hit)))?;
+        let (report, hit) = by_way!(ray_way::choose(self, body.bvh), WAY => dispatch!(simd => self.search::<_, WAY>(simd, ray, body, on_hit)))?;
         cache.zip(hit).into_iter().for_each(|(cache, triangle)| *cache = triangle);
         Ok(report)
     }

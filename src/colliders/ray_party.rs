@@ -5,8 +5,9 @@ use std::iter::FusedIterator;
 
 use glam::{Vec3, Vec3A, Vec4};
 
+use super::leg::Leg;
 use super::ray_hits::{ExactHit, HitRules};
-use super::slabs::{Leg, Slabs};
+use super::slabs::Slabs;
 use crate::RayHit;
 use crate::bvh::{BoxTest, Bvh, MAX_BATCHES, MEMBER_BITS, Node, PARTY_SIZE, Query, Visits, walk};
 use crate::error::{Flow, Stop};
@@ -59,7 +60,7 @@ impl Member {
         let slabs = Slabs::new(origin, direction, None, Vec3::ZERO);
         Self {
             slabs,
-            leg: slabs.first_leg(tree, slabs.bound(reach)),
+            leg: Leg::first(&slabs, tree, slabs.bound(reach)),
             place: place as u32,
             alone: 1 << place,
             number,

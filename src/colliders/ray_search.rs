@@ -2,10 +2,12 @@
 
 use glam::{DVec3, Vec3};
 
+use super::leg::Leg;
 use super::ray_goals::{EveryHit, Goal, OneHit};
 use super::ray_hits::{ExactHit, HitRules};
-use super::slabs::{Leg, Slabs};
-use crate::bvh::{BoxTest, Bvh, Intent, Node, Outset, OutsetRows, Query, Visits};
+use super::ray_way as way;
+use super::slabs::Slabs;
+use crate::bvh::{BoxTest, Intent, Node, Outset, OutsetRows, Query, Visits};
 use crate::error::{Flow, Stop};
 use crate::geometry::{Line, Triangle, cross_triangle};
 use crate::model::Triangles;
@@ -26,43 +28,7 @@ pub(super) fn retest(ray: Line, triangles: &Triangles, rules: &HitRules, id: u32
 /// What a search found, and the triangle of its closest hit, or of its first.
 type Outcome = Result<(Report, Option<u32>)>;
 
-/// The ways to search, as numbers so that each can have a kernel of its own.
-pub(crate) mod way {
-    pub const ALL: u8 = 0;
-    pub const FIRST: u8 = 1;
-    pub const CLOSEST: u8 = 2;
-    /// See [`Leg`](super::Leg).
-    pub const CLOSEST_IN_HALVES: u8 = 3;
-}
-
-/// `in_its_way!(collider, tree, WAY => expression)` compiles the expression for each [`way`], and runs the one that
-/// suits. The constant is seen by any function that the expression defines.
-macro_rules! in_its_way {
-    ($collider:expr, $tree:expr, $way:ident => $search:expr) => {
-        match $collider.mode {
-            RayMode::All => in_its_way!($way = ALL => $search),
-            RayMode::First => in_its_way!($way = FIRST => $search),
-            RayMode::Closest if $collider.halves_pay($tree) => in_its_way!($way = CLOSEST_IN_HALVES => $search),
-            RayMode::Closest => in_its_way!($way = CLOSEST => $search),
-        }
-    };
-    ($way:ident = $value:ident => $search:expr) => {{
-        const $way: u8 = $crate::colliders::way::$value;
-        $search
-    }};
-}
-pub(crate) use in_its_way;
-
-/// In a smaller tree, a second walk for some rays costs as much as the others save.
-const MIN_TRIANGLES_FOR_HALVES: usize = 4096;
-
 impl RayCollider {
-    /// It takes the ray's direction to be about as long as a unit, as OPCODE's is.
-    #[inline(always)]
-    pub(crate) fn halves_pay(&self, tree: &Bvh) -> bool {
-        self.max_distance > Leg::shortest_halved(tree) && tree.primitive_count() >= MIN_TRIANGLES_FOR_HALVES
-    }
-
     /// The C interface has its own copies, in which the arguments and the report stay in registers.
     #[inline(always)]
     pub(crate) fn search<S: Simd, const WAY: u8>(
@@ -106,7 +72,7 @@ impl RayCollider {
             room: 0,
             mesh: Some(body.mesh),
         };
-        let leg = if HALVES && is_plain { slabs.first_leg(body.bvh, bound) } else { Leg::WHOLE };
+        let leg = if HALVES && is_plain { Leg::first(&slabs, body.bvh, bound) } else { Leg::WHOLE };
         let mut progress = Progress { goal, leg, visits: Visits::default() };
 
         // Each arm prepares for itself, so that the short one can keep everything in registers. Nor is the second leg
@@ -115,13 +81,14 @@ impl RayCollider {
             Outset::Short(walk) => {
                 let mut search = Search::new(ray, self.check(given, body)?, progress);
                 let walked = walk.finish(simd, &mut search);
-                if !search.goes_on_after(walked, &slabs)? || const { !HALVES } {
+                search.end_leg(walked, &slabs)?;
+                if const { !HALVES } || search.progress.leg.is_empty() {
                     return Ok(search.progress);
                 }
                 match Outset::new(simd, body.bvh, intent(search.progress.leg), &mut rows) {
                     Outset::Short(walk) => {
                         let walked = walk.finish(simd, &mut search);
-                        return search.goes_on_after(walked, &slabs).map(|_| search.progress);
+                        return search.end_leg(walked, &slabs).map(|()| search.progress);
                     }
                     Outset::Long(walk) => {
                         progress = search.progress;
@@ -134,7 +101,8 @@ impl RayCollider {
         let mut search = Search::new(ray, self.check(given, body)?, progress);
         loop {
             let walked = walk.finish(&mut search);
-            if !search.goes_on_after(walked, &slabs)? || const { !HALVES } {
+            search.end_leg(walked, &slabs)?;
+            if !HALVES || search.progress.leg.is_empty() {
                 return Ok(search.progress);
             }
         }
@@ -176,13 +144,11 @@ impl<'a, G: Goal> Search<'a, G> {
         slabs.bound(self.rules.reach(&self.progress.goal.nearest()))
     }
 
-    /// Ends a leg, and returns whether there is another.
     #[inline(always)]
-    fn goes_on_after(&mut self, (flow, visits): (Flow, Visits), slabs: &Slabs) -> Result<bool> {
-        Stop::settle(flow)?;
+    fn end_leg(&mut self, (flow, visits): (Flow, Visits), slabs: &Slabs) -> Result<()> {
         self.progress.visits += visits;
         self.progress.leg = self.progress.leg.rest(self.bound(slabs));
-        Ok(!self.progress.leg.is_empty())
+        Stop::settle(flow)
     }
 
     #[inline(always)]
@@ -248,6 +214,6 @@ impl BoxTest for Segment {
 
     #[inline(always)]
     fn bound(&self) -> f32 {
-        self.leg.end()
+        self.leg.end
     }
 }

@@ -1,11 +1,11 @@
 //! A ray against a node's boxes.
 
-use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use glam::{Vec3, Vec3A};
 
-use crate::bvh::{Bvh, Node, Ruler};
+use super::leg::Leg;
+use crate::bvh::{Node, Ruler};
 use crate::geometry::FLOAT_SLACK;
 use crate::simd::*;
 
@@ -19,58 +19,10 @@ const USUAL_LENGTHS: Range<f32> = 1.0 / 1024.0..65536.0;
 /// How many float steps before its entry a ray may seem to leave a box that it meets: at least [`FLOAT_SLACK`].
 const SLACK_STEPS: i32 = 17;
 
-/// The part of a ray that one walk searches, in the units of its [`Slabs`].
-///
-/// A walk that goes breadth first opens every box along its leg, even behind the nearest hit. So a long ray is searched
-/// in two halves, and most hits spare it the second.
-#[derive(Clone, Copy)]
-pub(super) struct Leg {
-    /// It is above zero, so that the sign of a zero decides nothing.
-    start: f32,
-    end: f32,
-}
-
-impl Leg {
-    pub const WHOLE: Self = Self { start: f32::MIN_POSITIVE, end: f32::INFINITY };
-
-    #[inline(always)]
-    pub fn up_to(end: f32) -> Self {
-        Self { start: f32::MIN_POSITIVE, end }
-    }
-
-    /// A ray that goes less far inside this tree's bounds is not worth a second walk.
-    #[inline(always)]
-    pub fn shortest_halved(tree: &Bvh) -> f32 {
-        tree.length() / 4.0
-    }
-
-    /// As much of it as is within `bound`.
-    #[inline(always)]
-    pub fn within(self, bound: f32) -> Self {
-        Self { end: if bound < self.end { bound } else { self.end }, ..self }
-    }
-
-    /// What is left of the ray after it, up to `bound`. That may be empty.
-    #[inline(always)]
-    pub fn rest(self, bound: f32) -> Self {
-        Self { start: self.end, end: bound }
-    }
-
-    #[inline(always)]
-    pub fn is_empty(self) -> bool {
-        self.end <= self.start
-    }
-
-    #[inline(always)]
-    pub fn end(self) -> f32 {
-        self.end
-    }
-}
-
 /// A ray, prepared for the slab test.
 #[derive(Clone, Copy)]
 pub(crate) struct Slabs {
-    ruler: Ruler,
+    pub(super) ruler: Ruler,
     /// How much earlier a swept volume enters each slab, and how much later it leaves. It also covers the
     /// rounding of a scaled origin.
     lead: Option<Vec3A>,
@@ -105,18 +57,6 @@ impl Slabs {
     #[inline(always)]
     pub fn bound(&self, distance: f32) -> f32 {
         distance * self.stretch + f32::MIN_POSITIVE
-    }
-
-    /// What to search first for the nearest hit within `bound`, in a tree with these bounds.
-    #[inline(always)]
-    pub(super) fn first_leg(&self, tree: &Bvh, bound: f32) -> Leg {
-        let long = self.ruler.to_cover(Leg::shortest_halved(tree));
-        if bound <= long {
-            return Leg::up_to(bound);
-        }
-        let (entry, exit) = self.ruler.chord(tree.bounds());
-        let Leg { start, end } = Leg { start: if entry > 0.0 { entry } else { 0.0 }, end: exit }.within(bound);
-        Leg::up_to(select_unpredictable(end - start > long.abs(), (start + end) * 0.5 + f32::MIN_POSITIVE, bound))
     }
 
     /// The boxes that the ray meets within `bound`, and where it enters each.

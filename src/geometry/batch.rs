@@ -179,8 +179,6 @@ pub(crate) struct Batch<S: Simd> {
     pub corners: Triangle<f32x8<S>>,
     /// The largest coordinate of each, without its sign.
     pub magnitude: f32x8<S>,
-    /// The lanes that hold a triangle.
-    pub lanes: LaneMask,
     /// The lanes that hold a triangle with finite corners. Whatever is computed for the others must be ignored.
     pub present: LaneMask,
 }
@@ -192,7 +190,7 @@ impl<S: Simd> Batch<S> {
         let Triangle { a, b, c } = corners;
         let largest = largest_bits(a).max(largest_bits(b)).max(largest_bits(c));
         let finite = largest.simd_lt(f32::INFINITY.to_bits().cast_signed());
-        Self { corners, magnitude: largest.bitcast(), lanes, present: lanes & bits(finite) }
+        Self { corners, magnitude: largest.bitcast(), present: lanes & bits(finite) }
     }
 
     /// The triangles from lane `first` on, in doubles, and their magnitudes.

@@ -159,13 +159,6 @@ impl<'a, const COLUMNS: usize, const ROWS: usize> Queue<'a, COLUMNS, ROWS> {
     }
 
     #[inline(always)]
-    pub fn swap(&mut self, first: usize, second: usize) {
-        for column in self.columns.iter_mut() {
-            column[..self.len].swap(first, second);
-        }
-    }
-
-    #[inline(always)]
     pub fn pop(&mut self) -> Option<[u32; COLUMNS]> {
         let row = self.row(self.len.checked_sub(1)?);
         self.len -= 1;

@@ -50,6 +50,35 @@ fn cast_batch_finds_what_single_rays_do() {
     }
 }
 
+/// Rays that run side by side walk in crowds, which break up at any depth, or come to leaves whole.
+#[test]
+fn a_picture_is_that_of_single_rays() {
+    let (dice, mut seen) = (&mut Dice::new(5), 0);
+    let ordinary = [TestMesh::ball(5), TestMesh::soup(1500, 0.2, dice), TestMesh::soup(30, 1.0, dice)];
+    for mesh in ordinary.into_iter().chain(TestMesh::hostile(600).map(|(_, mesh)| mesh)) {
+        let (view, mut total) = (mesh.view(), 0);
+        for (model, pixel) in mesh.models().iter().zip([0.0, 1e-3, 1e-2, 5e-2]) {
+            let (body, collider) = (Body::new(model, &view), RayCollider::new(RayMode::Closest).culling(false));
+            let (turn, target) = (dice.rotation() * mesh.reach().min(1e9), mesh.point_on_surface(dice));
+            let through =
+                |index: i32| Vec3::new((index % 40 - 20) as f32 * pixel, (index / 40 - 7) as f32 * pixel, 2.0);
+            let rays: Vec<_> =
+                (0..600).map(|index| Ray::new(target - turn.z_axis * 2.0, turn * through(index))).collect();
+            let (report, hits) = same_at_every_level(|| {
+                let mut hits = vec![RayHit::MISS; rays.len()];
+                (collider.cast_batch(&rays, &body, None, &mut hits).unwrap(), hits)
+            });
+            for (ray, hit) in rays.iter().zip(hits) {
+                assert_eq!(collider.cast(ray, &body).unwrap().unwrap_or(RayHit::MISS), hit);
+            }
+            total += report.results;
+        }
+        seen += usize::from(total > 500);
+    }
+    // Two of the hostile meshes have no area.
+    assert_eq!(seen, 6);
+}
+
 /// Neighbours of the triangle that such a ray hits are within rounding of a hit, so any change to the walk would show.
 #[test]
 fn a_batch_of_grazing_rays_is_the_same_at_every_level() {

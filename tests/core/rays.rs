@@ -53,6 +53,45 @@ fn modes_culling_and_hit_points_agree() {
     assert!(total > 500);
 }
 
+/// A long ray is searched in two halves, of which either may be empty, sparse or dense.
+#[test]
+fn the_closest_hit_is_found_in_either_half() {
+    let dice = &mut Dice::new(9);
+    let (ball, cloud) = (TestMesh::ball(5), TestMesh::soup(5000, 0.3, dice));
+    let far_cloud = (0..5000).map(|id| cloud.corners(id)).chain([ball.corners(0).map(|corner| corner - 4.0)]);
+    // Each sheet is square to an axis, and the middle one is where rays from side to side are cut.
+    let floor = TestMesh::floor(30);
+    let height = floor.reach();
+    let sheets = (0..5400).map(|id| floor.corners(id / 3).map(|corner| corner.with_z((id % 3) as f32 * height)));
+    for mesh in [TestMesh::from_corners(far_cloud), TestMesh::from_corners(sheets), ball] {
+        let (view, models, pose, mut total) = (mesh.view(), mesh.models(), dice.pose(0.5), 0);
+        let triangles = mesh.placed(Some(&pose));
+        for (model, length) in models.iter().zip([1.0, 1e-6, 1e6, 3.0]) {
+            let (body, collider) = (body(model, &view, Some(&pose)), two_sided(RayMode::Closest));
+            let aim = |_| {
+                let origin = dice.in_cube() * 2.0 * mesh.reach();
+                let direction = (mesh.point_on_surface(dice) + dice.in_cube() * 0.3 - origin).normalize() * length;
+                Ray::new(pose.transform_point3(origin), pose.transform_vector3(direction))
+            };
+            let rays: Vec<_> = (0..60).map(aim).collect();
+            let mut batch = vec![RayHit::MISS; rays.len()];
+            collider.cast_batch(&rays, &body, None, &mut batch).unwrap();
+            for (ray, in_batch) in rays.iter().zip(batch) {
+                let hit = hits(collider, ray, &body).pop().unwrap_or(RayHit::MISS);
+                assert_eq!(hit, in_batch);
+                let all = hits(two_sided(RayMode::All), ray, &body);
+                let rank = |hit: &&RayHit| hit.distance.to_bits();
+                assert_eq!(hit.distance, all.iter().min_by_key(rank).unwrap_or(&RayHit::MISS).distance);
+                let reach = f64::from(hit.distance.min(8.0 * mesh.reach() / length)) * 0.999;
+                let before = [ray.origin.as_dvec3(), ray.origin.as_dvec3() + ray.direction.as_dvec3() * reach];
+                assert!(!triangles.iter().any(|&triangle| reference::pierces(before, triangle, 1e-4)), "{ray:?}");
+                total += usize::from(hit != RayHit::MISS);
+            }
+        }
+        assert!(total > 150, "{total}");
+    }
+}
+
 #[test]
 fn a_segment_ends_just_before_its_maximum_distance() {
     let (mesh, dice) = (TestMesh::ball(3), &mut Dice::new(2));

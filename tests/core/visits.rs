@@ -1,9 +1,11 @@
 //! The work that queries do on fixed scenes, which shows a worse tree or walk without a clock.
 //!
-//! Each budget is about a tenth above today's count. Lower it when a change does better.
+//! Each budget is up to a tenth above today's count. Lower it when a change does better.
 
 use opcode::glam::{Affine3A, Vec3};
-use opcode::{Body, List, Ray, RayCollider, RayMode, Report, Sphere, TreeCollider, VolumeCache, VolumeCollider};
+use opcode::{
+    Body, List, Ray, RayCollider, RayHit, RayMode, Report, Sphere, TreeCollider, VolumeCache, VolumeCollider,
+};
 
 use crate::common::*;
 
@@ -55,7 +57,7 @@ fn assert_within(work: &[[usize; 2]], budgets: &[[usize; 2]; 10]) {
 fn a_terrain() {
     assert_within(
         &work(&TestMesh::terrain(100, 0.5, &mut Dice::new(1)), 2.0),
-        &[[71, 8], [70, 7], [80, 9], [98, 15], [119, 25], [104, 10], [125, 35], [147, 21], [2734, 216], [269, 13]],
+        &[[71, 8], [63, 6], [80, 9], [98, 15], [119, 25], [104, 10], [125, 35], [147, 21], [2734, 216], [269, 13]],
     );
 }
 
@@ -64,7 +66,7 @@ fn a_terrain() {
 fn a_dense_soup() {
     assert_within(
         &work(&TestMesh::soup(20_000, 0.05, &mut Dice::new(2)), 0.08),
-        &[[219, 9], [203, 8], [462, 22], [119, 9], [137, 11], [115, 8], [157, 16], [283, 14], [6170, 152], [542, 19]],
+        &[[219, 9], [158, 7], [462, 22], [119, 9], [137, 11], [115, 8], [157, 16], [283, 14], [6170, 152], [542, 19]],
     );
 }
 
@@ -78,8 +80,25 @@ fn scattered_objects() {
         TestMesh::from_corners(objects.map(|(place, triangle)| ball.corners(triangle).map(|corner| corner + place)));
     assert_within(
         &work(&mesh, 0.7),
-        &[[104, 7], [104, 7], [104, 7], [65, 9], [69, 10], [64, 9], [71, 14], [92, 11], [3132, 211], [349, 16]],
+        &[[104, 7], [94, 7], [104, 7], [65, 9], [69, 10], [64, 9], [71, 14], [92, 11], [3132, 211], [349, 16]],
     );
+}
+
+/// A walk of the whole ray would open the far side of the ball too.
+#[test]
+fn the_closest_hit_spares_what_is_behind_it() {
+    let (mesh, dice) = (TestMesh::ball(5), &mut Dice::new(6));
+    let (view, [model, ..], mut list) = (mesh.view(), mesh.models(), List::new());
+    let (body, with) = (Body::new(&model, &view), |mode| RayCollider::new(mode).culling(false));
+    let aim = |_| {
+        let origin = dice.direction() * 2.0;
+        Ray::new(origin, (dice.in_cube() * 0.4 - origin).normalize())
+    };
+    let rays: Vec<_> = (0..QUERIES).map(aim).collect();
+    let [all, closest] = [RayMode::All, RayMode::Closest]
+        .map(|mode| rays.iter().map(|ray| with(mode).collide(ray, &body, &mut list).unwrap().box_tests).sum::<usize>());
+    let batch = with(RayMode::Closest).cast_batch(&rays, &body, None, &mut [RayHit::MISS; QUERIES]).unwrap().box_tests;
+    assert!(closest.max(batch) < all * 2 / 3, "{closest} and {batch} against {all}");
 }
 
 /// The boxes that rays of each mode, and a sphere, test at the surface of `near`, when `others` are in its mesh too.

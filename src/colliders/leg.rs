@@ -1,0 +1,62 @@
+//! The part of a ray that one walk searches.
+//!
+//! A walk that goes breadth first opens every box along its way, even behind the nearest hit. So a long ray is searched
+//! in two halves, and most hits spare it the second. Every box that the whole ray meets is met by one half or the other,
+//! wherever the cut is, so its rounding loses nothing.
+
+use std::hint::select_unpredictable;
+
+use super::Slabs;
+use crate::bvh::Bvh;
+
+/// Its ends are in the units of the ray's [`Slabs`].
+#[derive(Clone, Copy)]
+pub(super) struct Leg {
+    /// It is above zero, so that the sign of a zero decides nothing.
+    pub start: f32,
+    pub end: f32,
+}
+
+impl Leg {
+    pub const WHOLE: Self = Self::up_to(f32::INFINITY);
+
+    #[inline(always)]
+    pub const fn up_to(end: f32) -> Self {
+        Self { start: f32::MIN_POSITIVE, end }
+    }
+
+    /// What to search first for the nearest hit within `bound`.
+    #[inline(always)]
+    pub fn first(Slabs { ruler, .. }: &Slabs, tree: &Bvh, bound: f32) -> Self {
+        let long = ruler.to_cover(Self::shortest_halved(tree));
+        if bound <= long {
+            return Self::up_to(bound);
+        }
+        let (entry, exit) = ruler.chord(tree.bounds());
+        let Self { start, end } = Self { start: if entry > 0.0 { entry } else { 0.0 }, end: exit }.within(bound);
+        Self::up_to(select_unpredictable(end - start > long, (start + end) * 0.5 + f32::MIN_POSITIVE, bound))
+    }
+
+    /// A ray that goes less far inside this tree's bounds is not worth a second walk.
+    #[inline(always)]
+    pub fn shortest_halved(tree: &Bvh) -> f32 {
+        tree.length() / 4.0
+    }
+
+    /// As much of it as is within `bound`.
+    #[inline(always)]
+    pub fn within(self, bound: f32) -> Self {
+        Self { end: if bound < self.end { bound } else { self.end }, ..self }
+    }
+
+    /// What is left of the ray after it, up to `bound`. That may be empty.
+    #[inline(always)]
+    pub fn rest(self, bound: f32) -> Self {
+        Self { start: self.end, end: bound }
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.end <= self.start
+    }
+}
