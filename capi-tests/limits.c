@@ -77,6 +77,19 @@ static void query_at_second_hand(const opc_model* model) {
     opc_volume_cache_free(&cache);
 }
 
+/* Each ray hits 200 triangles, so that a party must test some in doubles while it is still sifting others. */
+static void cast_through_a_pile(const opc_model* model) {
+    enum { COUNT = 40 };
+    const opc_ray down = {{1.125f, 1.125f, 1}, {0, 0, -1}};
+    opc_ray_collider collider;
+    opc_ray rays[COUNT];
+    opc_hit hits[COUNT];
+    for (int i = 0; i < COUNT; i++) rays[i] = down;
+    opc_ray_collider_init(&collider);
+    CHECK(opc_ray_cast_batch(&collider, rays, COUNT, model, NULL, NULL, hits) == OPC_OK);
+    CHECK(collider.base.results == COUNT && hits[COUNT - 1].triangle == 50 * 200);
+}
+
 static void* build_and_query_a_deep_tree(void* unused) {
     const opc_capsule everywhere = {{0, 0, 0}, {1, 1, 1}, 1e17f};
     opc_pair_list pairs = {0};
@@ -95,6 +108,7 @@ static void* build_and_query_a_deep_tree(void* unused) {
     opc_collider_set_max_results(&trees.base, 100000);
     CHECK(opc_tree_collide(&trees, model, model, NULL, NULL, NULL, &pairs) == OPC_OK && pairs.count == 100000);
     query_at_second_hand(model);
+    cast_through_a_pile(model);
     opc_pair_list_free(&pairs);
     opc_volume_cache_free(&cache);
     opc_model_destroy(model);

@@ -1,11 +1,11 @@
 //! The top of a party's walk, where many members come to the same branch.
 //!
 //! Such a crowd opens the branch together. Its boxes are read once, and nothing is queued for any one member, so each
-//! costs a third of what it would alone. Rays that run side by side stay in crowds nearly to the leaves.
+//! costs half of what it would alone. Rays that run side by side stay in crowds nearly to the leaves.
 
-use super::front::{Deferred, Leaves, RESERVED_ROWS};
+use super::front::{Deferred, Leaves, RESERVED_ROWS, row};
 use super::node::node_at;
-use super::{BoxTest, Link, MAX_DEPTH, MAX_TRIANGLES, Stored};
+use super::{BoxTest, Link, MAX_TRIANGLES, Stored};
 use crate::simd::*;
 
 /// A party's ticket is the number of a node or a triangle, above this many bits that say whom it is for.
@@ -18,8 +18,12 @@ pub(crate) const PARTY_SIZE: usize = 1 << MEMBER_BITS;
 /// Fewer members are better off with a ticket each.
 const MIN_CROWD: usize = 4;
 
-/// Links that wait, each with the set of members that it is for. No depth has more than one node's children.
-pub(super) type Crowds<'a> = Queue<'a, 2, { WIDTH * (MAX_DEPTH + 2) }>;
+/// The most tickets that one crowd is given.
+const MAX_TICKETS: usize = PARTY_SIZE;
+const _: () = assert!((MIN_CROWD - 1) * WIDTH <= MAX_TICKETS);
+
+/// Links that wait, each with the set of members that it is for. In a tree too deep for it, crowds break up early.
+pub(super) type Crowds<'a> = Queue<'a, 2, { 8 * WIDTH }>;
 
 /// Goes depth first, and hands out tickets where a crowd breaks up, until a queue is nearly full. Returns the number of
 /// times that a member opened a branch.
@@ -32,27 +36,25 @@ pub(super) fn disperse<S: Simd, const B: usize>(
     test: &impl BoxTest,
 ) -> usize {
     let mut opened = 0;
-    while leaves.room() >= PARTY_SIZE + WIDTH
-        && deferred.room() >= 2 * RESERVED_ROWS
+    // The tickets that it hands out need room for their own children, or they would be opened one at a time.
+    while leaves.room() >= MAX_TICKETS + WIDTH
+        && deferred.room() >= MAX_TICKETS + 2 * RESERVED_ROWS
         && let Some([link, members]) = crowds.pop()
     {
         if Link(link).is_leaf() {
             leaves.push_bits(simd, link << MEMBER_BITS, members);
             continue;
         }
+        if !crowds.has_room_for(1) {
+            unlikely();
+            each_bit(members).for_each(|member| deferred.push(row(link << MEMBER_BITS | member as u32, 0)));
+            continue;
+        }
         opened += members.count_ones() as usize;
         let branch = &node_at(nodes, link as usize);
         let (links, mut sets) = (branch.links(simd), test.test_for_crowd(simd, branch, members));
         let [to_branches, to_leaves] = branch.lanes_by_kind(simd);
-        let crowded = bits(
-            (1..MIN_CROWD)
-                .fold(
-                    sets,
-                    #[inline(always)]
-                    |sets, _| without_first(sets),
-                )
-                .simd_ne(0),
-        );
+        let crowded = lanes_with_crowds(sets);
         crowds.push_lanes([links, sets], crowded & (to_branches | to_leaves));
         for _ in 1..MIN_CROWD {
             let (tickets, lanes) = (links << MEMBER_BITS | first_of(sets), bits(sets.simd_ne(0)) & !crowded);
@@ -62,6 +64,14 @@ pub(super) fn disperse<S: Simd, const B: usize>(
         }
     }
     opened
+}
+
+#[inline(always)]
+fn lanes_with_crowds<S: Simd>(mut sets: u32x8<S>) -> LaneMask {
+    for _ in 1..MIN_CROWD {
+        sets = without_first(sets);
+    }
+    bits(sets.simd_ne(0))
 }
 
 #[inline(always)]

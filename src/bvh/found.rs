@@ -53,7 +53,7 @@ impl<'a> Found<'a> {
         }
     }
 
-    /// The same for a query that wants everything, and so has many leaves.
+    /// The same for a query that wants everything. It has many leaves, so it prefetches as it goes, and never stops early.
     #[inline(always)]
     pub fn sort_out_all<S: Simd, T: BoxTest>(&mut self, simd: S, nodes: &[GridNode], leaves: &Leaves, test: &mut T) {
         let (tickets, prefetch) = (leaves.column(0), |&ticket| GridNode::prefetch(nodes, T::index(ticket)));

@@ -154,21 +154,12 @@ impl<'a, Q: Query> Front<'a, Q> {
         } else {
             test.test_boxes(simd, branch)
         };
-        let waiting = if Q::LEAF_BY_LEAF {
-            let [to_branches, to_leaves] = branch.lanes_by_kind(simd);
-            lanes & (to_branches | to_leaves)
-        } else {
-            self.keep_leaves(simd, branch, branch.links(simd), lanes)
-        };
-        (branch.links(simd), distances, waiting)
-    }
-
-    /// Keeps those of `lanes` that lead to leaves, and returns those that lead to branches.
-    #[inline(always)]
-    fn keep_leaves<S: Simd>(&mut self, simd: S, branch: &Node, tickets: u32x8<S>, lanes: LaneMask) -> LaneMask {
-        let [to_branches, to_leaves] = branch.lanes_by_kind(simd);
-        self.leaves.push_lanes([tickets], lanes & to_leaves);
-        lanes & to_branches
+        let (links, [to_branches, to_leaves]) = (branch.links(simd), branch.lanes_by_kind(simd));
+        if Q::LEAF_BY_LEAF {
+            return (links, distances, lanes & (to_branches | to_leaves));
+        }
+        self.leaves.push_lanes([links], lanes & to_leaves);
+        (links, distances, lanes & to_branches)
     }
 
     /// Opens many of the latest branches that were set aside, and then many of theirs, until a queue is nearly full.

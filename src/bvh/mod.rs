@@ -38,7 +38,7 @@ pub(crate) use pair_walk::{AllPairs, NearestPairs, PairQuery};
 pub(crate) use primitives::Primitives;
 pub(crate) use query::{BoxTest, EARLY_BREADTH, MAX_BATCHES, Query};
 pub(crate) use ruler::Ruler;
-pub(crate) use walk::{Visits, walk};
+pub(crate) use walk::{Visits, walk, walk_together};
 
 use crate::mesh::Hint;
 use crate::simd::WIDTH;
@@ -65,7 +65,7 @@ pub(crate) struct Bvh {
     root: Link,
     primitive_count: u32,
     bounds: Aabb,
-    length: f32,
+    longest_side: f32,
     revision: u64,
 }
 
@@ -137,10 +137,10 @@ impl Bvh {
         &self.bounds
     }
 
-    /// The longest side of that, or infinity if it is empty.
+    /// That of the bounds. Empty ones are inside out, and theirs is infinite.
     #[inline(always)]
-    pub fn length(&self) -> f32 {
-        self.length
+    pub fn longest_side(&self) -> f32 {
+        self.longest_side
     }
 
     /// Names this tree's present boxes. No other tree has had it, and a refit changes it. Never 0.

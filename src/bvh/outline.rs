@@ -73,7 +73,7 @@ impl Bvh {
             root,
             primitive_count: count as u32,
             bounds: Aabb::EMPTY,
-            length: 0.0,
+            longest_side: 0.0,
             revision: 0,
         };
         bvh.refit(primitives, None)?;

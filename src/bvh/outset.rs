@@ -141,9 +141,9 @@ impl<Q: Query, T: BoxTest> ShortWalk<'_, Q, T> {
 }
 
 impl LongWalk<'_> {
-    /// After the first time, it starts again from the root.
+    /// Goes on to the end. If it is run again, it starts from the root.
     #[inline(always)]
-    pub fn finish(&mut self, query: &mut impl Query) -> (Flow, Visits) {
+    pub fn run(&mut self, query: &mut impl Query) -> (Flow, Visits) {
         let mut visits = Visits { boxes: WIDTH * std::mem::take(&mut self.opened), triangles: 0 };
         (walk_on(self.bvh, query, &mut visits, self.rows, self.begun.take()), visits)
     }

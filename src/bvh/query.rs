@@ -20,7 +20,7 @@ pub(crate) trait Query {
     const LEAF_BY_LEAF: bool = false;
 
     /// A query that is not ordered may be a party, whose members walk together, so that each stage is long enough to
-    /// hide its loads and its misprediction. The root must be a branch. See [`crowd`](super::crowd) for its tickets.
+    /// hide its loads and its misprediction. See [`walk_together`](super::walk_together).
     const IS_PARTY: bool = false;
 
     /// Whether its test of boxes ever accepts a triangle.
@@ -42,12 +42,6 @@ pub(crate) trait Query {
     #[inline(always)]
     fn batch_size<S: Simd>() -> usize {
         WIDTH
-    }
-
-    /// A bit for each number that a member has.
-    #[inline(always)]
-    fn members(&self) -> u32 {
-        1
     }
 
     /// How many branches and leaves may wait before the walk turns to going deeper. The walk has a limit too.
@@ -112,10 +106,10 @@ pub(crate) trait BoxTest {
         (self.test_boxes(simd, leaf).0, 0)
     }
 
-    /// For a party: the set of those `members` that each box matters to.
+    /// For a party: the set of those `members` that each box may matter to.
     #[inline(always)]
-    fn test_for_crowd<S: Simd>(&self, simd: S, _branch: &Node, _members: u32) -> u32x8<S> {
-        u32x8::splat(simd, 0)
+    fn test_for_crowd<S: Simd>(&self, simd: S, _branch: &Node, members: u32) -> u32x8<S> {
+        u32x8::splat(simd, members)
     }
 
     /// What waits in a queue for each of a node's links. A party adds whom it is for.

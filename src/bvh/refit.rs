@@ -32,7 +32,7 @@ impl Bvh {
         )?;
         self.branches.fit(&mut bounds);
         self.bounds = bounds[0].to_aabb();
-        self.length = (self.bounds.max - self.bounds.min).max_element().abs();
+        self.longest_side = (self.bounds.max - self.bounds.min).abs().max_element();
         Ok(())
     }
 }

@@ -44,6 +44,16 @@ pub(crate) fn walk<Q: Query>(bvh: &Bvh, query: &mut Q, visits: &mut Visits) -> F
     walk_on(bvh, query, visits, &mut [storage(), storage()], None)
 }
 
+/// The same for the set of a party's members. The root must be a branch.
+#[inline(always)]
+pub(crate) fn walk_together<Q: Query>(bvh: &Bvh, members: u32, query: &mut Q, visits: &mut Visits) -> Flow {
+    const { assert!(Q::IS_PARTY && !Q::ORDERED && !Q::ACCEPTS) };
+    let mut rows = storage();
+    let mut crowds = Queue::new(&mut rows);
+    crowds.push([bvh.root.0, members]);
+    Walk::<Q, 1> { bvh, query, visits }.in_rounds(&mut [storage(), storage()], None, Some(crowds))
+}
+
 /// Starts at the root, or goes on from the leaves that were found and the level that was too wide to open.
 #[inline(always)]
 pub(super) fn walk_on<Q: Query>(
@@ -54,9 +64,9 @@ pub(super) fn walk_on<Q: Query>(
     begun: Option<(Leaves, Level)>,
 ) -> Flow {
     if const { Q::ORDERED } {
-        Walk::<Q, 2> { bvh, query, visits }.in_rounds(rows, begun)
+        Walk::<Q, 2> { bvh, query, visits }.in_rounds(rows, begun, None)
     } else {
-        Walk::<Q, 1> { bvh, query, visits }.in_rounds(rows, begun)
+        Walk::<Q, 1> { bvh, query, visits }.in_rounds(rows, begun, None)
     }
 }
 
@@ -69,25 +79,23 @@ struct Walk<'a, Q, const B: usize> {
 
 impl<Q: Query, const B: usize> Walk<'_, Q, B> {
     #[inline(never)]
-    fn in_rounds(mut self, rows: &mut FoundRows, begun: Option<(Leaves, Level)>) -> Flow {
+    fn in_rounds(mut self, rows: &mut FoundRows, begun: Option<(Leaves, Level)>, mut crowds: Option<Crowds>) -> Flow {
         let (mut deferred_rows, mut leaf_rows, mut spilled) = (storage(), storage(), List::new());
         let (mut deferred, mut leaves) = (Queue::new(&mut deferred_rows), Queue::new(&mut leaf_rows));
-        let mut crowd_rows = storage();
-        let mut crowds = Queue::new(&mut crowd_rows);
         match begun {
             Some((found, unopened)) => {
                 leaves = found;
                 defer(unopened, &mut deferred, Q::ORDERED);
             }
-            None if Q::IS_PARTY => crowds.push([self.bvh.root.0, self.query.members()]),
+            None if Q::IS_PARTY => {}
             None => deferred.push(row(self.bvh.root.0, 0)),
         }
         dispatch!(simd => loop {
-            if const { Q::IS_PARTY } && !crowds.is_empty() {
-                outlined!(simd, self.disperse(simd, &mut crowds, &mut deferred, &mut leaves));
+            if const { Q::IS_PARTY } && let Some(crowds) = &mut crowds {
+                outlined!(simd, self.disperse(simd, crowds, &mut deferred, &mut leaves));
             }
             outlined!(simd, self.round(simd, rows, &mut deferred, &mut leaves))?;
-            if deferred.is_empty() && spilled.is_empty() && (!Q::IS_PARTY || crowds.is_empty()) {
+            if deferred.is_empty() && spilled.is_empty() && crowds.as_ref().is_none_or(Queue::is_empty) {
                 return Ok(());
             }
             deferred.balance(&mut spilled, WIDTH)?;
@@ -97,11 +105,11 @@ impl<Q: Query, const B: usize> Walk<'_, Q, B> {
     #[inline(always)]
     fn disperse<S: Simd>(&mut self, simd: S, crowds: &mut Crowds, deferred: &mut Deferred<B>, leaves: &mut Leaves) {
         let (crowds, queues) = (&mut crowds.lend(), (&mut *deferred.lend(), &mut *leaves.lend()));
-        self.visits.boxes += WIDTH
-            * match &self.bvh.branches {
-                Branches::Float(nodes) => disperse(simd, nodes, crowds, queues, &self.query.box_test()),
-                Branches::Grid(nodes) => disperse(simd, nodes, crowds, queues, &self.query.box_test()),
-            };
+        let opened = match &self.bvh.branches {
+            Branches::Float(nodes) => disperse(simd, nodes, crowds, queues, &self.query.box_test()),
+            Branches::Grid(nodes) => disperse(simd, nodes, crowds, queues, &self.query.box_test()),
+        };
+        self.visits.boxes += WIDTH * opened;
     }
 
     /// Finds a group of leaves, and deals with their triangles.

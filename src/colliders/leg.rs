@@ -40,7 +40,7 @@ impl Leg {
     /// A ray that goes less far inside this tree's bounds is not worth a second walk.
     #[inline(always)]
     pub fn shortest_halved(tree: &Bvh) -> f32 {
-        tree.length() / 4.0
+        tree.longest_side() / 4.0
     }
 
     /// As much of it as is within `bound`.
@@ -49,14 +49,15 @@ impl Leg {
         Self { end: if bound < self.end { bound } else { self.end }, ..self }
     }
 
-    /// What is left of the ray after it, up to `bound`. That may be empty.
+    /// What is left of the ray after it, up to `bound`. A bound never grows, so nothing is left after that.
     #[inline(always)]
     pub fn rest(self, bound: f32) -> Self {
         Self { start: self.end, end: bound }
     }
 
+    /// False for a NaN too, so that a search ends whatever its numbers.
     #[inline(always)]
-    pub fn is_empty(self) -> bool {
-        self.end <= self.start
+    pub fn has_length(self) -> bool {
+        self.end > self.start
     }
 }

@@ -141,7 +141,8 @@ impl RayCollider {
             Stop::settle(on_hit(hit))?;
             return Ok(Report::from_cache(1, 1));
         }
-        let (report, hit) = by_way!(ray_way::choose(self, body.bvh), WAY => dispatch!(simd => self.search::<_, WAY>(simd, ray, body, on_hit)))?;
+        let way = ray_way::choose(self, body.bvh);
+        let (report, hit) = by_way!(way, WAY => dispatch!(simd => self.search::<_, WAY>(simd, ray, body, on_hit)))?;
         cache.zip(hit).into_iter().for_each(|(cache, triangle)| *cache = triangle);
         Ok(report)
     }

@@ -28,7 +28,7 @@ impl<const IS_CLOSEST: bool> Goal for OneHit<IS_CLOSEST> {
             self.0 = hit;
             return Err(Stop::Satisfied);
         }
-        self.0.keep_nearer(hit);
+        self.0.keep_nearer(hit, true);
         Ok(())
     }
 

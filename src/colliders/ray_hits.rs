@@ -34,10 +34,10 @@ impl HitRules {
         Ok(Self { limit, culled: if collider.culling { culled } else { 0.0 } })
     }
 
-    /// How far along the ray a nearer hit than this one could be.
+    /// How far along the ray a nearer hit than this one could be, even if a float is too coarse to say.
     #[inline(always)]
     pub fn reach(&self, hit: &ExactHit) -> f32 {
-        (if hit.distance() < self.limit { hit.distance() } else { self.limit }) as f32
+        (if hit.distance() < self.limit { hit.distance() } else { self.limit }) as f32 + f32::MIN_POSITIVE
     }
 
     #[inline(always)]
@@ -67,12 +67,6 @@ impl ExactHit {
         Self { distance: distance.to_bits(), weights: u | v << u32::BITS, triangle }
     }
 
-    /// Unless it `is_hit`, one that is farther than any.
-    #[inline(always)]
-    pub fn or_miss(self, is_hit: bool) -> Self {
-        Self { distance: self.distance | u64::from(is_hit).wrapping_sub(1), ..self }
-    }
-
     #[inline(always)]
     pub fn is_hit(&self) -> bool {
         self.triangle != RayHit::MISS.triangle
@@ -83,10 +77,11 @@ impl ExactHit {
         f64::from_bits(self.distance)
     }
 
-    /// Becomes the other hit if that is nearer, or as near and of a lower triangle.
+    /// Becomes the other hit if that `counts`, and is nearer, or as near and of a lower triangle.
     #[inline(always)]
-    pub fn keep_nearer(&mut self, other: Self) {
-        let is_nearer = other.distance < self.distance + u64::from(other.triangle < self.triangle);
+    pub fn keep_nearer(&mut self, other: Self, counts: bool) {
+        let distance = other.distance | u64::from(counts).wrapping_sub(1);
+        let is_nearer = distance < self.distance + u64::from(other.triangle < self.triangle);
         self.distance = select_unpredictable(is_nearer, other.distance, self.distance);
         self.weights = select_unpredictable(is_nearer, other.weights, self.weights);
         self.triangle = select_unpredictable(is_nearer, other.triangle, self.triangle);

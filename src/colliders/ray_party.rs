@@ -9,7 +9,7 @@ use super::leg::Leg;
 use super::ray_hits::{ExactHit, HitRules};
 use super::slabs::Slabs;
 use crate::RayHit;
-use crate::bvh::{BoxTest, Bvh, MAX_BATCHES, MEMBER_BITS, Node, PARTY_SIZE, Query, Visits, walk};
+use crate::bvh::{BoxTest, Bvh, MAX_BATCHES, MEMBER_BITS, Node, PARTY_SIZE, Query, Visits, walk_together};
 use crate::error::{Flow, Stop};
 use crate::geometry::{Line, Wedge, cross_triangle, plainly_passes, widen_point};
 use crate::memory::{Places, Stack, places};
@@ -23,11 +23,14 @@ const MAX_NODES_PER_RAY: usize = 48;
 /// The most triangles that wait for the test in doubles.
 const MAX_LIKELY: usize = 2 * (MAX_BATCHES + 1) * WIDTH;
 
+/// The batches of those that are tested together, in parts of at least two lanes. More would take too much stack.
+const CROSSED_BATCHES: usize = 3;
+
 /// Rays in the frame of a mesh. Each walks a [`Leg`] at a time, and once it has its answer another takes its place.
 ///
 /// A hit does not shorten a leg. When it is found depends on the sieve, and the walk must be the same at every level.
 pub(super) struct Party<'a> {
-    members: [Member; PARTY_SIZE],
+    members: &'a mut [Member; PARTY_SIZE],
     /// A bit for each place that is taken.
     present: u32,
     /// The number of rays that have had a place.
@@ -73,7 +76,7 @@ impl Member {
 
 impl Party<'_> {
     /// Finds the nearest hit of each ray. Returns how many of the first it has done: it gives up where parties do not
-    /// pay, or the mesh is scaled or tiny.
+    /// pay, or the mesh is scaled or is one leaf.
     ///
     /// Its frame is large, and must be gone before the rest are cast alone.
     #[inline(never)]
@@ -89,7 +92,7 @@ impl Party<'_> {
         }
         let mut rows = storage();
         let nobody = Member::new(0, 0, Line { origin: Vec3A::ZERO, direction: Vec3A::X }, bvh, 0.0);
-        let (members, likely) = ([nobody; PARTY_SIZE], Queue::new(&mut rows));
+        let (members, likely) = (&mut [nobody; PARTY_SIZE], Queue::new(&mut rows));
         let mut party = Party { members, present: 0, admitted: 0, triangles, rules, max_boxes: 0, likely };
         loop {
             dispatch!(simd => party.regroup(simd, bvh, &mut rays, hits))?;
@@ -97,7 +100,7 @@ impl Party<'_> {
                 return Ok(party.admitted);
             }
             party.max_boxes = visits.boxes + MAX_NODES_PER_RAY * WIDTH * party.present.count_ones() as usize;
-            match walk(bvh, &mut party, visits) {
+            match walk_together(bvh, party.present, &mut party, visits) {
                 Err(Stop::Satisfied) => return Ok(party.lowest_number()),
                 flow => flow?,
             }
@@ -112,7 +115,7 @@ impl Party<'_> {
         for place in each_bit(self.present) {
             let Member { slabs, leg, alone, number, hit, .. } = &mut self.members[place];
             (hits[*number], *leg) = ((*hit).into(), leg.rest(slabs.bound(rules.reach(hit))));
-            present |= select_unpredictable(leg.is_empty(), 0, *alone);
+            present |= select_unpredictable(leg.has_length(), *alone, 0);
         }
         for (place, ray) in each_bit(!present).zip(rays) {
             self.members[place] = Member::new(place, self.admitted, ray, tree, rules.reach(&ExactHit::MISS));
@@ -129,12 +132,12 @@ impl Party<'_> {
     /// Reading, testing and keeping go in loops of their own, so that the processor overlaps their turns.
     #[inline(always)]
     fn test_likely<S: Simd>(&mut self, simd: S) -> Flow {
-        for batches in self.likely.take().groups(MAX_BATCHES) {
+        for batches in self.likely.take().groups(CROSSED_BATCHES) {
             let (mut read_places, mut crossed_places) = (places(), places());
-            let mut crossed = Stack::<_, { MAX_BATCHES * WIDTH / 2 }>::new(&mut crossed_places);
-            let read = read_triangles(simd, &self.triangles, batches, &mut read_places)?;
+            let mut crossed = Stack::<_, { CROSSED_BATCHES * WIDTH / 2 }>::new(&mut crossed_places);
+            let read = read_triangles::<S, CROSSED_BATCHES>(simd, &self.triangles, batches, &mut read_places)?;
             for (tickets, (corners, lanes)) in batches.ids.iter().zip(&*read) {
-                let [origins, directions] = rays_of(simd, &self.members, tickets);
+                let [origins, directions] = rays_of(simd, self.members, tickets);
                 for first in (0..WIDTH).step_by(<Doubles<S>>::LEN) {
                     let (origins, directions) = (widen_point(&origins, first), widen_point(&directions, first));
                     let crossing = cross_triangle::<S>(origins, directions, &corners.part(first));
@@ -145,7 +148,7 @@ impl Party<'_> {
             for (tickets, (lanes, places)) in parts.zip(&*crossed) {
                 for (lane, &ticket) in tickets.iter().enumerate() {
                     let hit = ExactHit::new::<S>(places, lane, ticket >> MEMBER_BITS);
-                    self.members[ticket as usize % PARTY_SIZE].hit.keep_nearer(hit.or_miss(lanes >> lane & 1 != 0));
+                    self.members[ticket as usize % PARTY_SIZE].hit.keep_nearer(hit, lanes >> lane & 1 != 0);
                 }
             }
         }
@@ -155,13 +158,13 @@ impl Party<'_> {
 
 /// The triangles that some tickets are for.
 #[inline(always)]
-fn read_triangles<'a, S: Simd>(
+fn read_triangles<'a, S: Simd, const N: usize>(
     simd: S,
     triangles: &Triangles,
     tickets: Batches,
-    places: &'a mut Places<Read<S>, MAX_BATCHES>,
-) -> Result<Stack<'a, Read<S>, MAX_BATCHES>, Stop> {
-    let (mut ids, mut read) = ([[0; WIDTH]; MAX_BATCHES], Stack::new(places));
+    places: &'a mut Places<Read<S>, N>,
+) -> Result<Stack<'a, Read<S>, N>, Stop> {
+    let (mut ids, mut read) = ([[0; WIDTH]; N], Stack::new(places));
     for (ids, tickets) in ids.iter_mut().zip(tickets.ids) {
         *ids = (u32x8::load_array_ref(simd, tickets) >> MEMBER_BITS).into();
     }
@@ -186,13 +189,8 @@ impl Query for Party<'_> {
     const READS_AHEAD: bool = true;
 
     #[inline(always)]
-    fn members(&self) -> u32 {
-        self.present
-    }
-
-    #[inline(always)]
     fn box_test(&mut self) -> impl BoxTest {
-        Turn { members: &self.members, member: &self.members[0] }
+        Turn { members: self.members, member: &self.members[0] }
     }
 
     #[inline(always)]
@@ -209,10 +207,10 @@ impl Query for Party<'_> {
     #[inline(always)]
     fn test_batches<S: Simd>(&mut self, simd: S, batches: Batches) -> Flow {
         let mut read_places = places();
-        let read = read_triangles(simd, &self.triangles, batches, &mut read_places)?;
+        let read = read_triangles::<S, MAX_BATCHES>(simd, &self.triangles, batches, &mut read_places)?;
         let mut likely = self.likely.lend();
         for (tickets, (corners, lanes)) in batches.ids.iter().zip(&*read) {
-            let [origins, directions] = rays_of(simd, &self.members, tickets);
+            let [origins, directions] = rays_of(simd, self.members, tickets);
             let passed = plainly_passes(directions, &Wedge::new(corners, origins));
             likely.push_lanes([u32x8::load_array_ref(simd, tickets)], lanes & !passed);
         }

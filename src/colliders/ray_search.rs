@@ -47,6 +47,7 @@ impl RayCollider {
         } else if const { WAY == way::CLOSEST } {
             self.pursue::<S, _, false>(simd, ray, body, OneHit::<true>(ExactHit::MISS))?.hit()
         } else {
+            debug_assert_eq!(WAY, way::CLOSEST_IN_HALVES);
             self.pursue::<S, _, true>(simd, ray, body, OneHit::<true>(ExactHit::MISS))?.hit()
         };
         if let Some(hit) = hit.filter(|_| self.max_results > 0) {
@@ -82,7 +83,7 @@ impl RayCollider {
                 let mut search = Search::new(ray, self.check(given, body)?, progress);
                 let walked = walk.finish(simd, &mut search);
                 search.end_leg(walked, &slabs)?;
-                if const { !HALVES } || search.progress.leg.is_empty() {
+                if const { !HALVES } || !search.progress.leg.has_length() {
                     return Ok(search.progress);
                 }
                 match Outset::new(simd, body.bvh, intent(search.progress.leg), &mut rows) {
@@ -100,9 +101,9 @@ impl RayCollider {
         };
         let mut search = Search::new(ray, self.check(given, body)?, progress);
         loop {
-            let walked = walk.finish(&mut search);
+            let walked = walk.run(&mut search);
             search.end_leg(walked, &slabs)?;
-            if !HALVES || search.progress.leg.is_empty() {
+            if !HALVES || !search.progress.leg.has_length() {
                 return Ok(search.progress);
             }
         }

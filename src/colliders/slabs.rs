@@ -43,7 +43,8 @@ impl Slabs {
         let (mut stretch, size) = (1.0, direction.abs());
         if !(size.cmplt(Vec3A::splat(USUAL_LENGTHS.end)).all() && size.cmpge(Vec3A::splat(USUAL_LENGTHS.start)).any()) {
             unlikely();
-            stretch = size.max_element().max(f32::MIN_POSITIVE);
+            // Halved, it stays finite when it is rounded up, and so no bound is NaN.
+            stretch = (size.max_element() * 0.5).max(f32::MIN_POSITIVE);
             direction /= stretch;
         }
         let steepest = Vec3A::splat(MAX_INVERSE_SLOPE);
@@ -71,7 +72,7 @@ impl Slabs {
         (bits(met), entry)
     }
 
-    /// The same for a ray that is neither scaled nor thick, which is quicker for knowing.
+    /// The same as a mask, for a ray that is neither scaled nor thick, which is quicker for knowing.
     #[inline(always)]
     pub(super) fn test_thin<S: Simd>(&self, simd: S, node: &Node, leg: &Leg) -> (mask32x8<S>, f32x8<S>) {
         debug_assert!(self.lead.is_none());

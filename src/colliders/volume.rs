@@ -292,7 +292,7 @@ impl VolumeCollider {
                     return Ok(Report::from_cache(1, 1));
                 }
                 search.touched.truncate(self.kept);
-                let (flow, visits) = walk.finish(&mut search);
+                let (flow, visits) = walk.run(&mut search);
                 quota.settle(flow, cache.touched_mut(), visits)
             }
         }

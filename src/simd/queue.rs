@@ -15,7 +15,8 @@ pub(crate) fn append_lanes<S: Simd>(list: &mut List<u32>, values: u32x8<S>, lane
     list.extend_from_prefix(&[compress(values, lanes)], count_lanes(values.simd, lanes))
 }
 
-/// Tests each item, and keeps its outcome only once the next has been tested. `none` is kept first.
+/// Tests each item, and keeps its outcome only once the next has been tested. `none` is kept first, even if there are
+/// no items.
 ///
 /// Queueing waits for the whole of a test. Done at once, it fills the processor's schedulers while it does.
 #[inline(always)]

@@ -79,6 +79,33 @@ fn a_picture_is_that_of_single_rays() {
     assert_eq!(seen, 6);
 }
 
+/// Products underflow with the one, and distances with the other.
+#[test]
+fn the_length_of_a_direction_changes_no_triangle() {
+    let (dice, collider) = (&mut Dice::new(6), RayCollider::new(RayMode::Closest).culling(false));
+    for (scale, length) in [(1e11, 1e-40), (1e-12, 1e38)] {
+        let mesh = TestMesh::ball(5).mapped(|point| point * scale);
+        let (view, [model, ..]) = (mesh.view(), mesh.models());
+        let body = Body::new(&model, &view);
+        let aim = |_| {
+            let from_afar = if length > 1.0 { dice.in_cube() * scale } else { Vec3::ZERO };
+            Ray::new(mesh.vertices[dice.below(mesh.vertices.len())] + from_afar, dice.direction() * length)
+        };
+        let (rays, mut hits): (Vec<_>, _) = ((0..1000).map(aim).collect(), vec![RayHit::MISS; 1000]);
+        at_every_level(|_| {
+            assert!(collider.cast_batch(&rays, &body, None, &mut hits).unwrap().results > 200);
+            for (ray, hit) in rays.iter().zip(&hits) {
+                // Scaling by a power of two is exact.
+                let usual =
+                    Ray::new(ray.origin, ray.direction * if length > 1.0 { 2_f32.powi(-120) } else { 2_f32.powi(120) });
+                for ray in [ray, &usual] {
+                    assert_eq!(collider.cast(ray, &body).unwrap().unwrap_or(RayHit::MISS).triangle, hit.triangle);
+                }
+            }
+        });
+    }
+}
+
 /// Neighbours of the triangle that such a ray hits are within rounding of a hit, so any change to the walk would show.
 #[test]
 fn a_batch_of_grazing_rays_is_the_same_at_every_level() {

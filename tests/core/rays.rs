@@ -92,6 +92,22 @@ fn the_closest_hit_is_found_in_either_half() {
     }
 }
 
+/// The distance to such a hit is zero, and a step along such a ray is nearly infinite.
+#[test]
+fn the_longest_direction_finds_the_triangle_that_it_starts_on() {
+    for mesh in [TestMesh::floor(3), TestMesh::floor(50)] {
+        let (view, dice) = (mesh.view(), &mut Dice::new(10));
+        for (model, length) in mesh.models().iter().zip([f32::MAX, -f32::MAX, 3e38, 1e30]) {
+            let (body, ray) = (Body::new(model, &view), Ray::new(mesh.point_on_surface(dice), Vec3::Z * length));
+            let (all, mut batch) = (hits(two_sided(RayMode::All), &ray, &body), [RayHit::MISS]);
+            assert!(all.len() == 1 && all[0].distance == 0.0, "{all:?}");
+            assert_eq!(hits(two_sided(RayMode::Closest), &ray, &body), all);
+            two_sided(RayMode::Closest).cast_batch(&[ray], &body, None, &mut batch).unwrap();
+            assert_eq!(batch, all[..]);
+        }
+    }
+}
+
 #[test]
 fn a_segment_ends_just_before_its_maximum_distance() {
     let (mesh, dice) = (TestMesh::ball(3), &mut Dice::new(2));

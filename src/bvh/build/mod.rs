@@ -66,7 +66,7 @@ impl Bvh {
                 root,
                 primitive_count,
                 bounds: Aabb::EMPTY,
-                length: 0.0,
+                longest_side: 0.0,
                 revision: 0,
             };
             bvh.refit(primitives, threads)?;

@@ -16,9 +16,11 @@ use crate::simd::*;
 /// The pairs of leaves that go through each step together.
 const GROUP: usize = 24;
 
-/// The fewest hulls that are tested in a row. Each may add a whole batch of triangles.
+/// The fewest hulls that are tested in a row. Each may add a whole batch of triangles, and one more pads them.
 const MIN_RUN: usize = 47;
-const TRIANGLE_ROWS: usize = (MIN_RUN + 33) * WIDTH;
+/// The batches of triangles that wait before they are tested.
+const WAITING_BATCHES: usize = 32;
+const TRIANGLE_ROWS: usize = (WAITING_BATCHES + MIN_RUN + 1) * WIDTH;
 
 type Triangles<'a> = Queue<'a, 2, TRIANGLE_ROWS>;
 

@@ -12,6 +12,6 @@ pub(crate) fn plainly_passes<S: Simd>(direction: V3<f32x8<S>>, &Wedge { a, ab, a
 
     let (size, length) = ((ab.abs() + ac.abs()).sum(), direction.abs().sum());
     let reach = a.abs().sum() + size;
-    let doubt = (size * reach).mul_add(length * SIEVE_SLACK, UNDERFLOW);
+    let doubt = (size * reach).mul_add(length.mul_add(SIEVE_SLACK, f32::MIN_POSITIVE), UNDERFLOW);
     bits(u.max(v).max(w).simd_gt(doubt) & u.min(v).min(w).simd_lt(-doubt) & (reach + length).simd_lt(MAX_SIZE))
 }
