@@ -23,7 +23,7 @@ impl Ruler {
 
     /// How far the ray goes to move by `length` along the axis that it follows most nearly.
     #[inline(always)]
-    pub fn to_cover(&self, length: f32) -> f32 {
+    pub fn distance_for(&self, length: f32) -> f32 {
         Vec3A::from_vec4(self.negated_inverse).abs().min_element() * length
     }
 

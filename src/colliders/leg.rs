@@ -28,7 +28,7 @@ impl Leg {
     /// What to search first for the nearest hit within `bound`.
     #[inline(always)]
     pub fn first(Slabs { ruler, .. }: &Slabs, tree: &Bvh, bound: f32) -> Self {
-        let long = ruler.to_cover(Self::shortest_halved(tree));
+        let long = ruler.distance_for(Self::shortest_halved(tree));
         if bound <= long {
             return Self::up_to(bound);
         }
