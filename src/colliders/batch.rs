@@ -10,7 +10,10 @@ use crate::threads::for_each_run;
 use crate::{Body, Error, List, Ray, RayCollider, RayHit, Report, Result, Threads, Volume, VolumeCollider};
 
 /// The queries that are handed to a thread at a time. No run depends on another, so threads change no result.
-const RUN: usize = 16 * PARTY_SIZE;
+const RUN: usize = 256;
+
+/// The same for rays that are cast in a party. It has more, since the party thins out at the end of each run.
+const CAST_RUN: usize = 16 * PARTY_SIZE;
 
 /// The most queries in a batch.
 pub const MAX_BATCH: usize = u32::MAX as usize;
@@ -38,9 +41,9 @@ impl RayCollider {
         Error::unless_count("places for hits", rays.len(), hits.len())?;
         let (threads, rules) = (usable(threads, body, rays.len())?, HitRules::new(self, body)?);
         let total = Mutex::new(Report::default());
-        let outcome = for_each_run(threads, &mut *hits, RUN, &|start, hits| {
+        let outcome = for_each_run(threads, &mut *hits, CAST_RUN, &|start, hits| {
             let mut report = Report::default();
-            for (start, hits) in (start..).step_by(RUN).zip(hits.chunks_mut(RUN)) {
+            for (start, hits) in (start..).step_by(CAST_RUN).zip(hits.chunks_mut(CAST_RUN)) {
                 report = report.and(self.cast_run(&rays[start..][..hits.len()], start, body, rules, hits)?);
             }
             let mut total = total.lock().unwrap_or_else(PoisonError::into_inner);
