@@ -28,7 +28,7 @@ pub(super) const RESERVED_ROWS: usize = 3 * LEVEL_ROWS;
 /// The nodes that were set aside. A leaf is among them only if it is the root, or the query goes leaf by leaf.
 pub(super) type Deferred<'a, const COLUMNS: usize> = Queue<'a, COLUMNS, DEFERRED_ROWS>;
 /// The branches of a dive, deepest on top. No depth ever has more than the children of two.
-pub(super) type Pending<'a> = Queue<'a, 1, PENDING_ROWS>;
+pub(super) type Pending<'a> = Pile<'a, PENDING_ROWS>;
 pub(super) const PENDING_ROWS: usize = 2 * WIDTH * (MAX_DEPTH + 1);
 pub(super) type Leaves<'a> = Queue<'a, 1, LEAF_ROWS>;
 
@@ -125,20 +125,22 @@ impl<'a, Q: Query> Front<'a, Q> {
     #[inline(always)]
     pub fn dive<S: Simd>(&mut self, simd: S, nodes: &[impl Stored], pending: &mut Pending, test: &impl BoxTest) {
         while self.leaves.is_empty()
-            && let Some([top]) = pending.pop()
-        {
-            if let Some([second]) = pending.pop() {
-                self.open_onto(simd, &node_at(nodes, second as usize), pending, test);
-            }
-            self.open_onto(simd, &node_at(nodes, top as usize), pending, test);
-        }
+            && pending.advance(
+                #[inline(always)]
+                |link| {
+                    self.opened += 1;
+                    self.open(simd, &node_at(nodes, link as usize), test, false)
+                },
+            )
+        {}
     }
 
+    /// The same from the root.
     #[inline(always)]
-    pub fn open_onto<S: Simd>(&mut self, simd: S, branch: &Node, pending: &mut Pending, test: &impl BoxTest) {
-        let (links, _, waiting) = self.open(simd, branch, test, false);
-        pending.push_lanes([links], waiting);
+    pub fn dive_in<S: Simd>(&mut self, simd: S, nodes: &[impl Stored], pending: &mut Pending, test: &impl BoxTest) {
         self.opened += 1;
+        pending.begin(self.open(simd, &nodes[0].view(), test, false));
+        self.dive(simd, nodes, pending, test);
     }
 
     /// Whether a level's children fit the next, and the query allows the breadth.

@@ -14,7 +14,7 @@ use crate::simd::*;
 /// The memory of an [`Outset`].
 pub(crate) struct OutsetRows {
     levels: LevelRows,
-    pending: Storage<1, PENDING_ROWS>,
+    pending: PileRows<PENDING_ROWS>,
     leaves: Storage<1, LEAF_ROWS>,
     found: FoundRows,
 }
@@ -22,7 +22,7 @@ pub(crate) struct OutsetRows {
 impl OutsetRows {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { levels: storage(), pending: storage(), leaves: storage(), found: [storage(), storage()] }
+        Self { levels: storage(), pending: PileRows::new(), leaves: storage(), found: [storage(), storage()] }
     }
 }
 
@@ -64,7 +64,7 @@ impl<'a, Q: Query, T: BoxTest> Outset<'a, Q, T> {
     #[inline(always)]
     pub fn new<S: Simd>(simd: S, bvh: &'a Bvh, intent: Intent<'a, T>, rows: &'a mut OutsetRows) -> Self {
         let OutsetRows { levels, pending, leaves, found } = rows;
-        let (mut front, mut pending) = (Front::new(Queue::new(leaves), intent.breadth), Queue::new(pending));
+        let (mut front, mut pending) = (Front::new(Queue::new(leaves), intent.breadth), Pile::new(pending));
         let (unopened, test) = match (bvh.branches.floats(), bvh.branches.grids(), intent.test) {
             (Some(nodes), _, Some(test)) => (set_out(simd, &mut front, nodes, &mut pending, levels, &test), test),
             (_, Some(nodes), Some(test)) => (set_out(simd, &mut front, nodes, &mut pending, levels, &test), test),
@@ -95,8 +95,7 @@ fn set_out<'a, S: Simd, Q: Query>(
     test: &impl BoxTest,
 ) -> Option<Level<'a>> {
     if const { Q::DIVES } {
-        front.open_onto(simd, &nodes[0].view(), pending, test);
-        front.dive(simd, nodes, pending, test);
+        front.dive_in(simd, nodes, pending, test);
         None
     } else {
         Some(front.descend(simd, nodes, 0, rows, test)).filter(|level| !level.is_empty())

@@ -1,0 +1,133 @@
+//! A stack that leaves its rows where they fall, as a [`Level`] does, and for the same reason.
+
+use std::mem::MaybeUninit;
+
+use super::*;
+
+/// The memory of a [`Pile`].
+pub(crate) struct PileRows<const ROWS: usize> {
+    top: Storage<1, LEVEL_ROWS>,
+    buried: Storage<1, ROWS>,
+}
+
+impl<const ROWS: usize> PileRows<ROWS> {
+    #[inline(always)]
+    pub const fn new() -> Self {
+        Self { top: storage(), buried: storage() }
+    }
+}
+
+/// Up to `ROWS` items. The latest groups of eight stay whole, with a bit for each item that waits.
+pub(crate) struct Pile<'a, const ROWS: usize> {
+    /// The rows that wait are initialised.
+    top: &'a mut [MaybeUninit<u32>; LEVEL_ROWS],
+    waiting: u64,
+    /// Those below the top, on the rare occasions that it has filled up.
+    buried: Queue<'a, 1, ROWS>,
+}
+
+impl<'a, const ROWS: usize> Pile<'a, ROWS> {
+    #[inline(always)]
+    pub fn new(PileRows { top, buried }: &'a mut PileRows<ROWS>) -> Self {
+        Self { top: &mut top.0[0], waiting: 0, buried: Queue::new(buried) }
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.waiting == 0 && self.buried.is_empty()
+    }
+
+    /// Gives an empty pile its first items.
+    #[inline(always)]
+    pub fn begin<S: Simd>(&mut self, group: Group<S>) {
+        debug_assert!(self.is_empty());
+        // SAFETY: it is the first row.
+        unsafe { self.write(0, group) };
+    }
+
+    /// Replaces each of the top two items with a group. Returns false if there is none.
+    #[inline(always)]
+    pub fn advance<S: Simd>(&mut self, mut open: impl FnMut(u32) -> Group<S>) -> bool {
+        if self.waiting == 0 {
+            let Some([item]) = self.buried.pop() else { return false };
+            unlikely();
+            (self.top[0], self.waiting) = (MaybeUninit::new(item), 1);
+        }
+        let Some(first) = self.pop() else { return false };
+        let mut end = 0;
+        if let Some(second) = self.pop() {
+            end = self.make_room();
+            // SAFETY: there is room for two groups.
+            unsafe { self.write(end, open(second)) };
+            end += WIDTH;
+        }
+        // SAFETY: as above, or the top is empty.
+        unsafe { self.write(end, open(first)) };
+        true
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<u32> {
+        let row = self.waiting.checked_ilog2()?;
+        self.waiting ^= 1 << row;
+        // SAFETY: the row was waiting.
+        Some(unsafe { self.top[row as usize].assume_init() })
+    }
+
+    /// Returns the first row of two free groups above all that wait.
+    #[inline(always)]
+    fn make_room(&mut self) -> usize {
+        let end = (u64::BITS as usize + WIDTH - 1 - self.waiting.leading_zeros() as usize) & !(WIDTH - 1);
+        if end <= LEVEL_ROWS - 2 * WIDTH {
+            return end;
+        }
+        unlikely();
+        while self.waiting != 0 {
+            // SAFETY: the row is waiting.
+            self.buried.push([unsafe { self.top[self.waiting.trailing_zeros() as usize].assume_init() }]);
+            self.waiting &= self.waiting - 1;
+        }
+        0
+    }
+
+    /// # Safety
+    /// The rows from `first` on must have room for it.
+    #[inline(always)]
+    unsafe fn write<S: Simd>(&mut self, first: usize, (items, _, lanes): Group<S>) {
+        // SAFETY: the caller vouches for it.
+        unsafe { self.top.as_mut_ptr().add(first).cast::<[u32; WIDTH]>().write(items.to_array()) };
+        self.waiting |= u64::from(lanes as u8) << first;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_is_a_stack_even_when_its_top_fills_up() {
+        let (mut rows, mut stack) = (PileRows::<1024>::new(), vec![0, 1]);
+        let mut pile = Pile::new(&mut rows);
+        let group =
+            |first, lanes| (u32x8::from_fn(BASELINE, |lane| first + lane as u32), f32x8::splat(BASELINE, 0.0), lanes);
+        pile.begin(group(0, 0b11));
+        let (mut groups, mut most_buried) = (1_u32, 0);
+        while !stack.is_empty() {
+            assert!(!pile.is_empty());
+            let (mut opened, mut added) = (vec![], vec![]);
+            assert!(pile.advance(|item| {
+                // It grows and shrinks by turns.
+                let lanes = if groups % 200 < 40 && groups < 2000 { groups.wrapping_mul(0x9e37_79b9) >> 24 } else { 0 };
+                opened.push(item);
+                added.extend(each_lane(lanes).map(|lane| 8 * groups + lane as u32));
+                groups += 1;
+                group(8 * (groups - 1), lanes)
+            }));
+            assert_eq!(opened, stack.split_off(stack.len() - opened.len()));
+            stack.append(&mut added);
+            most_buried = most_buried.max(pile.buried.len());
+        }
+        assert!(pile.is_empty() && !pile.advance(|_| group(0, 0)));
+        assert!(most_buried > LEVEL_ROWS, "{most_buried}");
+    }
+}
