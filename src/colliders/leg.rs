@@ -27,11 +27,15 @@ impl Leg {
 
     /// What to search first for the nearest hit within `bound`.
     #[inline(always)]
-    pub fn first(Slabs { ruler, .. }: &Slabs, tree: &Bvh, bound: f32) -> Self {
+    pub fn first(slabs: &Slabs, tree: &Bvh, bound: f32) -> Self {
+        let is_short = bound <= slabs.ruler.distance_for(Self::shortest_halved(tree));
+        if is_short { Self::up_to(bound) } else { Self::first_of_long(slabs, tree, bound) }
+    }
+
+    /// The same, and quicker, for a ray that is seldom short.
+    #[inline(always)]
+    pub fn first_of_long(Slabs { ruler, .. }: &Slabs, tree: &Bvh, bound: f32) -> Self {
         let long = ruler.distance_for(Self::shortest_halved(tree));
-        if bound <= long {
-            return Self::up_to(bound);
-        }
         let (entry, exit) = ruler.chord(tree.bounds());
         let Self { start, end } = Self { start: if entry > 0.0 { entry } else { 0.0 }, end: exit }.within(bound);
         Self::up_to(select_unpredictable(end - start > long, (start + end) * 0.5 + f32::MIN_POSITIVE, bound))

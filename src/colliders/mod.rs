@@ -6,6 +6,7 @@ mod leg;
 mod pair;
 mod pair_search;
 mod ray;
+mod ray_course;
 mod ray_goals;
 mod ray_hits;
 mod ray_party;

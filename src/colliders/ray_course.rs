@@ -1,0 +1,180 @@
+//! Taking one ray through a mesh, a leg at a time.
+
+use glam::Vec3;
+
+use super::leg::Leg;
+use super::ray_goals::{EveryHit, Goal, OneHit};
+use super::ray_hits::ExactHit;
+use super::ray_search::{Progress, Search, Segment};
+use super::ray_way as way;
+use super::slabs::Slabs;
+use crate::bvh::{Intent, Outset, OutsetRows, Visits};
+use crate::error::{Flow, Stop};
+use crate::geometry::Line;
+use crate::simd::*;
+use crate::{Body, RayCollider, RayHit, Report, Result};
+
+/// What a search found, and the triangle of its closest hit, or of its first.
+type Outcome = Result<(Report, Option<u32>)>;
+
+impl RayCollider {
+    /// The C interface has its own copies, in which the arguments and the report stay in registers.
+    #[inline(always)]
+    pub(crate) fn search<S: Simd, const WAY: u8>(
+        &self,
+        simd: S,
+        ray: Line,
+        body: &Body,
+        on_hit: impl FnMut(RayHit) -> Flow,
+    ) -> Outcome {
+        let course = Course::new(self, ray, body);
+        if const { WAY == way::ALL } {
+            course.find_all(simd, on_hit)
+        } else if const { WAY == way::FIRST } {
+            course.find_one::<S, false, false>(simd, on_hit)
+        } else if const { WAY == way::CLOSEST } {
+            course.find_one::<S, true, false>(simd, on_hit)
+        } else {
+            debug_assert_eq!(WAY, way::CLOSEST_IN_HALVES);
+            course.find_one::<S, true, true>(simd, on_hit)
+        }
+    }
+}
+
+/// A ray that is ready for the boxes, and has not been checked.
+struct Course<'a> {
+    collider: &'a RayCollider,
+    body: &'a Body<'a>,
+    given: Line,
+    /// In the frame of the mesh.
+    ray: Line,
+    /// These two serve only a body that is not scaled.
+    slabs: Slabs,
+    bound: f32,
+}
+
+impl<'a> Course<'a> {
+    #[inline(always)]
+    fn new(collider: &'a RayCollider, given: Line, body: &'a Body) -> Self {
+        let ray = given.local_to(body.pose);
+        let slabs = Slabs::new(ray.origin, ray.direction, None, Vec3::ZERO);
+        Self { collider, body, given, ray, slabs, bound: slabs.bound(collider.max_distance) }
+    }
+
+    #[inline(always)]
+    fn find_all<S: Simd>(&self, simd: S, on_hit: impl FnMut(RayHit) -> Flow) -> Outcome {
+        let max_results = self.collider.max_results;
+        self.pursue::<S, _, false>(
+            simd,
+            EveryHit { on_hit, max_results, offered: 0 },
+            #[inline(always)]
+            |goal, visits| Ok((Report::of_search(goal.offered, max_results, visits), None)),
+        )
+    }
+
+    #[inline(always)]
+    fn find_one<S: Simd, const IS_CLOSEST: bool, const HALVES: bool>(
+        &self,
+        simd: S,
+        mut on_hit: impl FnMut(RayHit) -> Flow,
+    ) -> Outcome {
+        let max_results = self.collider.max_results;
+        self.pursue::<S, _, HALVES>(
+            simd,
+            OneHit::<IS_CLOSEST>(ExactHit::MISS),
+            #[inline(always)]
+            |OneHit(hit), visits| {
+                let hit = hit.is_hit().then(|| RayHit::from(hit));
+                if let Some(hit) = hit.filter(|_| max_results > 0) {
+                    Stop::settle(on_hit(hit))?;
+                }
+                Ok((Report::of_search(hit.is_some().into(), max_results, visits), hit.map(|hit| hit.triangle)))
+            },
+        )
+    }
+
+    /// Walks each leg, and gives the goal to `conclude`. Inside a `Result`, the goal would be taken apart into bytes.
+    ///
+    /// Each arm prepares for itself, so that the short one can keep everything in registers. Nor is the second leg a
+    /// turn of a loop, or the compiler would prepare for it before the first.
+    #[inline(always)]
+    fn pursue<S: Simd, G: Goal, const HALVES: bool>(
+        &self,
+        simd: S,
+        goal: G,
+        conclude: impl FnOnce(G, Visits) -> Outcome,
+    ) -> Outcome {
+        let half = if HALVES && self.body.scale.is_none() {
+            Some(Leg::first_of_long(&self.slabs, self.body.bvh, self.bound))
+        } else {
+            None
+        };
+        let mut rows = OutsetRows::new();
+        let progress = Progress { goal, leg: half.unwrap_or(Leg::WHOLE), has_hit: false, visits: Visits::default() };
+        let Progress { goal, visits, .. } = 'searched: {
+            let (mut walk, progress) = match self.set_out(simd, half.unwrap_or(Leg::up_to(self.bound)), &mut rows) {
+                Outset::Long(walk) => (walk, progress),
+                Outset::Short(walk) => {
+                    let mut search = self.check(progress)?;
+                    let walked = walk.finish(simd, &mut search);
+                    search.end_leg(walked)?;
+                    if const { !HALVES } || !self.next_leg(&mut search) {
+                        break 'searched search.progress;
+                    }
+                    match self.set_out(simd, search.progress.leg, &mut rows) {
+                        Outset::Long(walk) => (walk, search.progress),
+                        Outset::Short(walk) => {
+                            let walked = walk.finish(simd, &mut search);
+                            search.end_leg(walked)?;
+                            break 'searched search.progress;
+                        }
+                    }
+                }
+            };
+            let mut search = self.check(progress)?;
+            loop {
+                let walked = walk.run(&mut search);
+                search.end_leg(walked)?;
+                if half.is_none() || !self.next_leg(&mut search) {
+                    break search.progress;
+                }
+            }
+        };
+        conclude(goal, visits)
+    }
+
+    #[inline(always)]
+    fn set_out<'b, S: Simd, G: Goal>(
+        &'b self,
+        simd: S,
+        leg: Leg,
+        rows: &'b mut OutsetRows,
+    ) -> Outset<'b, Search<'a, G>, Segment> {
+        let test = self.body.scale.is_none().then_some(Segment { slabs: self.slabs, leg });
+        let intent = Intent { test, breadth: G::MODE.breadth(), room: 0, mesh: Some(self.body.mesh) };
+        Outset::new(simd, self.body.bvh, intent, rows)
+    }
+
+    #[inline(always)]
+    fn check<G>(&self, progress: Progress<G>) -> Result<Search<'a, G>> {
+        let (rules, triangles) = self.collider.check(self.given, self.body)?;
+        Ok(Search { ray: self.ray, triangles, rules, progress })
+    }
+
+    /// Moves a search on to what is left of the ray, and tells whether there is any.
+    ///
+    /// A hit nearly always leaves nothing. It has a branch of its own, so that a wrong guess is found out early.
+    #[inline(always)]
+    fn next_leg<G: Goal>(&self, search: &mut Search<G>) -> bool {
+        if !search.progress.has_hit {
+            search.progress.leg = search.progress.leg.rest(self.bound);
+            return search.progress.leg.has_length();
+        }
+        search.progress.leg = search.progress.leg.rest(search.bound(&self.slabs));
+        if !search.progress.leg.has_length() {
+            return false;
+        }
+        unlikely();
+        true
+    }
+}
