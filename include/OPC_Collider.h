@@ -125,10 +125,10 @@ protected:
 
     /// Runs `query(collider, carrier)`, during which the caller's callbacks run. The library gets a collider of
     /// its own with the base's settings, so that they are free to read this one, change it, or run queries on it.
-    template <class Query> OPCODE_NOINLINE bool RunWithCallbacks(Query query) {
+    template <class Query> OPCODE_NOINLINE bool RunWithCallbacks(const Query& query) {
         // A copy of the whole would wait for the stores of the last query's results.
         NativeCollider lent;
-        memset(&lent, 0, sizeof lent);
+        OpcImpl::Zero(lent);
         lent.base.flags = mNative.base.flags & ~ResultFlags();
         lent.base.max_results = mNative.base.max_results;
         lent.base.material_filter = mNative.base.material_filter;
@@ -137,7 +137,7 @@ protected:
         const opc_status status = query(lent, carrier);
         mNative.base.flags = (mNative.base.flags & ~ResultFlags()) | (lent.base.flags & ResultFlags());
         mNative.base.results = lent.base.results;
-        mNative.base.box_tests = lent.base.box_tests;
+        mNative.base.box_tests = OpcImpl::ReadAlone(lent.base.box_tests);
         mNative.base.triangle_tests = lent.base.triangle_tests;
         carrier.Rethrow();
         return OpcImpl::Succeeded(status);

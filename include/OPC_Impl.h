@@ -56,6 +56,16 @@ private:
     std::exception_ptr mCaught;
 };
 
+/// Clears an object in two parts. Of one long memset, GCC makes an instruction that is slow to start.
+template <class Object> void Zero(Object& object) {
+    static_assert(sizeof object > 64 && sizeof object <= 128, "each part is at most 64 bytes");
+    memset(&object, 0, 64);
+    memset(reinterpret_cast<char*>(&object) + 64, 0, sizeof object - 64);
+}
+
+/// Reads a number that has only just been stored. A load that took in its neighbour too would wait for both stores.
+template <class Number> Number ReadAlone(const Number& number) { return *static_cast<const volatile Number*>(&number); }
+
 /// Views a class as the C structure of the same layout, or the other way round.
 template <class Twin, class Class> const Twin* ViewAs(const Class* object) {
     static_assert(sizeof(Twin) == sizeof(Class) && alignof(Twin) == alignof(Class), "the layouts must match");
@@ -77,14 +87,14 @@ template <class List> class LentList {
 public:
     explicit LentList(IceCore::Container& owner, bool emptied = false) : mOwner(owner.Native()) {
         mList.data = reinterpret_cast<decltype(mList.data)>(mOwner.data);
-        mList.count = emptied ? 0 : mOwner.count / WordsPerElement<List>();
+        mList.count = emptied ? 0 : ReadAlone(mOwner.count) / WordsPerElement<List>();
         mList.capacity = mOwner.capacity / WordsPerElement<List>();
         mOwner = opc_id_list();
     }
     ~LentList() {
         if (mOwner.data) opc_id_list_free(&mOwner);
         mOwner.data = reinterpret_cast<uint32_t*>(mList.data);
-        mOwner.count = mList.count * WordsPerElement<List>();
+        mOwner.count = ReadAlone(mList.count) * WordsPerElement<List>();
         mOwner.capacity = mList.capacity * WordsPerElement<List>();
     }
     LentList(const LentList&) = delete;

@@ -103,7 +103,7 @@ private:
         Container* found = &mPairs;
         const auto query = [=](opc_tree_collider& collider, const opc_mesh* mesh0,
                                const opc_mesh* mesh1) -> opc_status {
-            OpcImpl::LentList<opc_pair_list> pairs(*found);
+            OpcImpl::LentList<opc_pair_list> pairs(*found, true);
             collider.base.mesh = mesh0;
             collider.mesh1 = mesh1;
             return opc_tree_collide(&collider, first.native, second.native, OpcImpl::AsC(world0), OpcImpl::AsC(world1),

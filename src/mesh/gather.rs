@@ -4,6 +4,7 @@ use std::mem::MaybeUninit;
 
 use glam::Vec3;
 
+use super::ask::Answers;
 use super::format::{INDEX_NONE, INDEX_U16, INDEX_U32, VERTEX_F32};
 use super::{Mesh, Reader};
 use crate::error::{Flow, Stop};
@@ -12,7 +13,10 @@ use crate::memory::{Stack, places};
 use crate::simd::*;
 
 /// Each corner of eight triangles, with an arbitrary fourth coordinate.
-type Points<S> = [[f32x4<S>; WIDTH]; 3];
+pub(super) type Points<S> = [[f32x4<S>; WIDTH]; 3];
+
+/// Where each corner of eight triangles is in an array of vertices, in bytes. Each triangle has an arbitrary fourth word.
+pub(super) type Offsets = [[u32; WIDTH]; 4];
 
 impl Reader<'_> {
     /// Reads the triangles in the given lanes of `ids`. The other lanes must name triangles too.
@@ -42,6 +46,10 @@ impl Reader<'_> {
                 ),
                 (None, VERTEX_F32, INDEX_U16) => self.load_few::<S, false>(simd, INDEX_U16, few),
                 (None, _, INDEX_U32) => self.load_few::<S, true>(simd, INDEX_U32, few),
+                (Some(callback), ..) => {
+                    unlikely();
+                    Some(transpose_few(&self.ask_for_lanes::<S, { 3 * 4 + 1 }>(simd, callback, ids, lanes)?))
+                }
                 _ => None,
             };
             if let Some(corners) = gathered { Ok(corners) } else { self.gather_apart(simd, ids, lanes) }
@@ -120,7 +128,10 @@ impl Reader<'_> {
                 #[inline(always)]
                 |points| transpose_corners(simd, &points),
             ),
-            (Some(_), ..) | (_, VERTEX_F32, _) => None,
+            (Some(callback), ..) => {
+                Some(transpose_corners(simd, &self.ask_for_lanes::<S, { 3 * WIDTH + 1 }>(simd, callback, ids, lanes)?))
+            }
+            (_, VERTEX_F32, _) => None,
             (_, _, index_format) => self.gather_whole::<S, true>(simd, index_format, ids),
         };
         if let Some(corners) = gathered { Ok(corners) } else { self.gather_singly(simd, ids, lanes) }
@@ -150,7 +161,7 @@ impl Reader<'_> {
         ids: &[u32; WIDTH],
     ) -> Option<Triangle<f32x8<S>>> {
         // SAFETY: they are this mesh's offsets.
-        Some(unsafe { self.load_at::<S, DOUBLES>(simd, &self.vertex_offsets(simd, index_format, ids)?) })
+        Some(unsafe { load_at::<S, DOUBLES>(simd, self.0.vertices, &self.vertex_offsets(simd, index_format, ids)?) })
     }
 
     /// [`Self::gather`] for up to `N` batches, each of which is given to `take` with its index.
@@ -164,22 +175,30 @@ impl Reader<'_> {
         lanes: impl Fn(usize) -> LaneMask,
         mut take: impl FnMut(usize, Triangle<f32x8<S>>),
     ) -> Flow {
-        let mut offset_places = places();
+        let (mut offset_places, mut answers) = (places(), MaybeUninit::<Answers<N>>::uninit());
         let mut offsets = Stack::<_, N>::new(&mut offset_places);
         let located = match (self.0.callback, self.0.index_format) {
             (None, INDEX_U32) => self.locate(simd, INDEX_U32, batches, &mut offsets),
             (None, INDEX_U16) => self.locate(simd, INDEX_U16, batches, &mut offsets),
-            _ => 0,
+            (None, _) => 0,
+            (Some(callback), _) => {
+                self.ask_for_each(simd, callback, (batches, &lanes), (&mut answers, &mut offsets))?
+            }
+        };
+        let (vertices, vertex_format) = if self.0.has_callback() {
+            (answers.as_ptr().cast(), VERTEX_F32)
+        } else {
+            (self.0.vertices, self.0.vertex_format)
         };
         for (index, ids) in batches.iter().enumerate() {
             let corners = if located >> index & 1 == 0 {
                 self.gather_apart(simd, ids, lanes(index))?
-            } else if self.0.vertex_format == VERTEX_F32 {
-                // SAFETY: they are this mesh's offsets.
-                unsafe { self.load_at::<S, false>(simd, &offsets[index]) }
+            } else if vertex_format == VERTEX_F32 {
+                // SAFETY: they are offsets into those vertices, each of which has a fourth coordinate.
+                unsafe { load_at::<S, false>(simd, vertices, &offsets[index]) }
             } else {
                 // SAFETY: as above.
-                unsafe { self.load_at::<S, true>(simd, &offsets[index]) }
+                unsafe { load_at::<S, true>(simd, vertices, &offsets[index]) }
             };
             take(index, corners);
         }
@@ -193,7 +212,7 @@ impl Reader<'_> {
         simd: S,
         index_format: u32,
         batches: &[[u32; WIDTH]],
-        offsets: &mut Stack<[[u32; WIDTH]; 4], N>,
+        offsets: &mut Stack<Offsets, N>,
     ) -> u32 {
         const { assert!(N <= u32::BITS as usize) };
         let mut located = 0;
@@ -208,23 +227,6 @@ impl Reader<'_> {
         located
     }
 
-    /// # Safety
-    /// The offsets must be this mesh's [`Self::vertex_offsets`], and `DOUBLES` its format.
-    #[inline(always)]
-    unsafe fn load_at<S: Simd, const DOUBLES: bool>(self, simd: S, offsets: &[[u32; WIDTH]; 4]) -> Triangle<f32x8<S>> {
-        let mut points = [[f32x4::splat(simd, 0.0); WIDTH]; 3];
-        for (lane, offsets) in offsets.as_flattened().chunks_exact(4).enumerate() {
-            for (points, offset) in points.iter_mut().zip(offsets) {
-                // SAFETY: the offset is a reference; a volatile read is one load, where extracting a lane is two steps.
-                // Another vertex follows the one there, so a fourth coordinate is still inside the array.
-                points[lane] = unsafe {
-                    load_whole::<S, DOUBLES>(simd, self.0.vertices.add(std::ptr::read_volatile(offset) as usize))
-                };
-            }
-        }
-        transpose_corners(simd, &points)
-    }
-
     /// How many vertices are known to have another after them. An unknown count wraps round to none.
     #[inline(always)]
     fn followed_vertices(self) -> u32 {
@@ -236,7 +238,7 @@ impl Reader<'_> {
     ///
     /// One test for the whole batch takes a fraction of the instructions of one for each index.
     #[inline(always)]
-    fn vertex_offsets<S: Simd>(self, simd: S, index_format: u32, ids: &[u32; WIDTH]) -> Option<[[u32; WIDTH]; 4]> {
+    fn vertex_offsets<S: Simd>(self, simd: S, index_format: u32, ids: &[u32; WIDTH]) -> Option<Offsets> {
         // No vertices, or an unknown number, overflow like too many.
         let (mesh, followed) = (self.0, self.0.vertex_count.wrapping_sub(1));
         let beyond = u32x8::load_array_ref(simd, ids).simd_ge(mesh.triangle_count.saturating_sub(1));
@@ -283,22 +285,11 @@ impl Reader<'_> {
 
     #[inline(always)]
     fn gather_singly<S: Simd>(self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Triangle<f32x8<S>>, Stop> {
-        // The last point lets the one before be loaded as four floats.
         let mut points = [Vec3::ZERO; 3 * WIDTH + 1];
-        if let Some(callback) = self.0.callback {
-            assert!(bits(u32x8::load_array_ref(simd, ids).simd_ge(self.0.triangle_count)) & lanes == 0);
-            for run in each_run(lanes) {
-                // SAFETY: the triangles were just checked.
-                unsafe { self.ask(callback, &ids[run.clone()], &mut points[3 * run.start..]) }?;
-            }
-        } else {
-            for lane in each_lane(lanes) {
-                points[3 * lane..][..3].copy_from_slice(&self.triangle(ids[lane])?);
-            }
+        for lane in each_lane(lanes) {
+            points[3 * lane..][..3].copy_from_slice(&self.triangle(ids[lane])?);
         }
-        let firsts = std::array::from_fn(|lane| points[3 * lane..].as_ptr().cast());
-        // SAFETY: at least four points follow each.
-        Ok(transpose_corners(simd, &unsafe { load_corners(simd, firsts, size_of::<Vec3>()) }))
+        Ok(transpose_corners(simd, &load_triples(simd, &points)))
     }
 }
 
@@ -338,6 +329,22 @@ unsafe fn load_whole<S: Simd, const DOUBLES: bool>(simd: S, address: *const u8) 
     .simd_into(simd)
 }
 
+/// # Safety
+/// There must be four coordinates at each corner's offset.
+#[inline(always)]
+unsafe fn load_at<S: Simd, const DOUBLES: bool>(simd: S, vertices: *const u8, offsets: &Offsets) -> Triangle<f32x8<S>> {
+    let mut points = [[f32x4::splat(simd, 0.0); WIDTH]; 3];
+    for (lane, offsets) in offsets.as_flattened().chunks_exact(4).enumerate() {
+        for (points, offset) in points.iter_mut().zip(offsets) {
+            // SAFETY: the offset is a reference; a volatile read is one load, where extracting a lane is two steps.
+            // The caller vouches for the coordinates.
+            points[lane] =
+                unsafe { load_whole::<S, DOUBLES>(simd, vertices.add(std::ptr::read_volatile(offset) as usize)) };
+        }
+    }
+    transpose_corners(simd, &points)
+}
+
 /// Loads triangles whose corners are `stride` bytes apart.
 ///
 /// # Safety
@@ -352,6 +359,16 @@ unsafe fn load_corners<S: Simd>(simd: S, firsts: [*const u8; WIDTH], stride: usi
         }
     }
     points
+}
+
+/// Loads triangles of three points each, over again if there are fewer than eight. The last point lets the one before be
+/// loaded as four floats.
+#[inline(always)]
+pub(super) fn load_triples<S: Simd, const POINTS: usize>(simd: S, points: &[Vec3; POINTS]) -> Points<S> {
+    const { assert!(POINTS % 3 == 1) };
+    let firsts = std::array::from_fn(|lane| points[3 * (lane % (POINTS / 3))..].as_ptr().cast());
+    // SAFETY: at least four points follow each.
+    unsafe { load_corners(simd, firsts, size_of::<Vec3>()) }
 }
 
 #[inline(always)]

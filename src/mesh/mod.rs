@@ -1,5 +1,6 @@
 //! Reading the caller's triangles, wherever and however they are stored.
 
+mod ask;
 mod gather;
 mod hint;
 mod owned;
