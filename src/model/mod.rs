@@ -21,6 +21,9 @@ use crate::bvh::{Bvh, MAX_TRIANGLES, Packing, Plan};
 use crate::mesh::Reader;
 use crate::{Aabb, Error, List, Mesh, Result};
 
+/// The triangles that are worth handing to another thread to copy.
+const COPY_GRAIN: usize = 1024;
+
 /// A tree over a mesh's triangles, which queries search.
 ///
 /// It holds no vertices, unless it was built [`packed`](BuildOptions::packed). Queries only read it, so any number of
@@ -60,10 +63,15 @@ impl Model {
             bvh.add_hints(reader, options.threads)?;
         }
         let classic = classic_trees::ClassicTrees::new(mesh, &options.kind)?;
-        let corners = List::filled(if options.packed { 3 * mesh.triangle_count() + 1 } else { 0 }, Vec3::ZERO)?;
-        let mut model = Self { bvh, kind: options.kind, corners, classic };
-        model.copy_corners(reader)?;
-        Ok(model)
+        let corners = if options.packed {
+            let threads = options.threads.filter(|_| !mesh.has_callback());
+            List::filled_in_runs(threads, (3 * mesh.triangle_count() + 1, Vec3::ZERO), 3 * COPY_GRAIN, |start, run| {
+                copy_corners(reader, start / 3, run)
+            })?
+        } else {
+            List::new()
+        };
+        Ok(Self { bvh, kind: options.kind, corners, classic })
     }
 
     /// Fits the tree to the mesh's present vertices, which is many times faster than building it again.
@@ -73,7 +81,7 @@ impl Model {
     pub fn refit(&mut self, mesh: &Mesh) -> Result<()> {
         let reader = self.same_size(mesh)?;
         self.bvh.refit(reader, None)?;
-        self.copy_corners(reader)?;
+        copy_corners(reader, 0, &mut self.corners)?;
         self.classic.refit(mesh)
     }
 
@@ -85,13 +93,6 @@ impl Model {
     pub(crate) fn same_size<'a>(&self, mesh: &'a Mesh) -> Result<Reader<'a>> {
         Error::unless_count("triangles", self.triangle_count(), mesh.triangle_count())?;
         Reader::new(mesh)
-    }
-
-    fn copy_corners(&mut self, reader: Reader) -> Result<()> {
-        for (id, corners) in self.corners.as_chunks_mut().0.iter_mut().enumerate() {
-            *corners = reader.triangle(id as u32)?;
-        }
-        Ok(())
     }
 
     /// A packed model's own copy of its triangles. It is quicker to read if large, and the original may be freed.
@@ -141,4 +142,12 @@ impl Model {
     pub(crate) fn bvh(&self) -> &Bvh {
         &self.bvh
     }
+}
+
+/// Fills `corners` with those of the triangles from `first` on.
+fn copy_corners(reader: Reader, first: usize, corners: &mut [Vec3]) -> Result<()> {
+    for (id, corners) in (first as u32..).zip(corners.as_chunks_mut().0) {
+        *corners = reader.triangle(id)?;
+    }
+    Ok(())
 }

@@ -48,7 +48,19 @@ fn a_mesh_function_is_called_only_on_the_callers_thread() {
         mesh.corners(id)
     };
     let view = Mesh::from_fn(mesh.triangles.len(), &corners);
-    assert_eq!(Model::build(&view, &BuildOptions::default().threads(&threads)).unwrap().validate(&view), Ok(()));
+    let options = BuildOptions::default().threads(&threads).packed(true);
+    assert_eq!(Model::build(&view, &options).unwrap().validate(&view), Ok(()));
+}
+
+#[test]
+fn threads_pack_every_triangle() {
+    let (dice, threads) = (&mut Dice::new(7), Threads::new(3).unwrap());
+    for count in [1, 1023, 1024, 1025, 4096, 5003] {
+        let mesh = TestMesh::soup(count, 0.02, dice);
+        let model = Model::build(&mesh.view(), &BuildOptions::default().threads(&threads).packed(true)).unwrap();
+        let copy = model.packed_mesh().unwrap();
+        assert_eq!((copy.triangle_count(), model.validate(&copy)), (count, Ok(())));
+    }
 }
 
 #[test]
