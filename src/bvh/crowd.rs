@@ -3,7 +3,7 @@
 //! Such a crowd opens the branch together. Its boxes are read once, and nothing is queued for any one member, so each
 //! costs half of what it would alone. Rays that run side by side stay in crowds nearly to the leaves.
 
-use super::front::{Deferred, Leaves, RESERVED_ROWS, row};
+use super::front::{Deferred, Leaves, RESERVED_ROWS};
 use super::node::node_at;
 use super::{BoxTest, Link, MAX_TRIANGLES, Stored};
 use crate::simd::*;
@@ -47,7 +47,7 @@ pub(super) fn disperse<S: Simd, const B: usize>(
         }
         if !crowds.has_room_for(1) {
             unlikely();
-            each_bit(members).for_each(|member| deferred.push(row(link << MEMBER_BITS | member as u32, 0)));
+            deferred.push_bits(simd, link << MEMBER_BITS, members);
             continue;
         }
         opened += members.count_ones() as usize;
@@ -84,4 +84,31 @@ fn without_first<S: Simd>(sets: u32x8<S>) -> u32x8<S> {
 fn first_of<S: Simd>(sets: u32x8<S>) -> u32x8<S> {
     let power = (sets ^ without_first(sets)).cast_signed().to_float::<f32x8<S>>();
     ((power.bitcast::<u32x8<S>>() >> (f32::MANTISSA_DIGITS - 1)) - 127) & (PARTY_SIZE as u32 - 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bvh::{GridNode, Node};
+
+    struct Everything;
+
+    impl BoxTest for Everything {
+        fn test_boxes<S: Simd>(&self, simd: S, _: &Node) -> (LaneMask, f32x8<S>) {
+            (first_lanes(WIDTH), f32x8::splat(simd, 0.0))
+        }
+    }
+
+    #[test]
+    fn a_crowd_with_no_room_for_its_children_breaks_up() {
+        let nodes = [GridNode::new(std::array::from_fn(|lane| Link::leaf(lane).0)); 3];
+        let (mut crowd_rows, mut deferred_rows, mut leaf_rows) = (storage(), storage(), storage());
+        let (mut crowds, mut deferred) = (Crowds::new(&mut crowd_rows), Deferred::<1>::new(&mut deferred_rows));
+        while crowds.has_room_for(1) {
+            crowds.push([1, u32::MAX]);
+        }
+        crowds.push([2, 0x8001_0105]);
+        disperse(BASELINE, &nodes, &mut crowds, (&mut deferred, &mut Leaves::new(&mut leaf_rows)), &Everything);
+        assert_eq!(deferred.column(0), [0, 2, 8, 16, 31].map(|member| 2 << MEMBER_BITS | member));
+    }
 }

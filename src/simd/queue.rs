@@ -105,6 +105,16 @@ impl<'a, const COLUMNS: usize, const ROWS: usize> Queue<'a, COLUMNS, ROWS> {
         self.len += self.write_lanes([values], lanes);
     }
 
+    /// Appends a row of `base` plus the number of each bit in a set. It needs room for one more push than those.
+    #[inline(always)]
+    pub fn push_bits<S: Simd>(&mut self, simd: S, base: u32, set: u32) {
+        for first in (0..u32::BITS).step_by(WIDTH) {
+            let words = (numbers_of_lanes(simd, set >> first) + (base + first)).into();
+            (0..COLUMNS).for_each(|column| self.write_past_end::<WIDTH>(column, words));
+            self.len += count_lanes(simd, set >> first);
+        }
+    }
+
     /// Writes the chosen lanes past the end of the first columns, and returns their number.
     #[inline(always)]
     fn write_lanes<S: Simd, const N: usize>(&mut self, rows: [u32x8<S>; N], lanes: LaneMask) -> usize {
@@ -244,15 +254,6 @@ impl<'a, const COLUMNS: usize, const ROWS: usize> Queue<'a, COLUMNS, ROWS> {
 }
 
 impl<const ROWS: usize> Queue<'_, 1, ROWS> {
-    /// Appends `base` plus the number of each bit in a set. It needs room for one more push than those.
-    #[inline(always)]
-    pub fn push_bits<S: Simd>(&mut self, simd: S, base: u32, set: u32) {
-        for first in (0..u32::BITS).step_by(WIDTH) {
-            self.write_past_end(0, (numbers_of_lanes(simd, set >> first) + (base + first)).into());
-            self.len += count_lanes(simd, set >> first);
-        }
-    }
-
     /// The rows, up to `size` batches at a time. It needs room for one more push.
     #[inline(always)]
     pub fn groups(&mut self, size: usize) -> impl Iterator<Item = Batches<'_>> {
