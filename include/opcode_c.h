@@ -156,7 +156,7 @@ typedef struct opc_point {
 } opc_point;
 
 // Writes the corners of each `triangles[i]` from `corners[3 * i]` on, and returns true, or false to cancel the call
-// that asked. `count` is at least 1.
+// that asked. `count` is at least 1, and may be large. Every corner must be written: NaN hides a triangle.
 //
 // It is only called on the thread that made that call, and must not throw.
 typedef bool (*opc_mesh_callback)(const uint32_t *triangles, size_t count, struct opc_point *corners, void *user_data);

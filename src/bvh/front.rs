@@ -135,9 +135,15 @@ impl<'a, Q: Query> Front<'a, Q> {
         {}
     }
 
-    /// The same from the root.
+    /// The same from the root, when nothing is pending yet.
     #[inline(always)]
-    pub fn dive_in<S: Simd>(&mut self, simd: S, nodes: &[impl Stored], pending: &mut Pending, test: &impl BoxTest) {
+    pub fn dive_from_root<S: Simd>(
+        &mut self,
+        simd: S,
+        nodes: &[impl Stored],
+        pending: &mut Pending,
+        test: &impl BoxTest,
+    ) {
         self.opened += 1;
         pending.begin(self.open(simd, &nodes[0].view(), test, false));
         self.dive(simd, nodes, pending, test);

@@ -32,7 +32,7 @@ use grid_node::GridNode;
 use node::Stored;
 pub(crate) use node::{Link, Node};
 pub(crate) use outline::Outlined;
-pub(crate) use outset::{Intent, Outset, OutsetRows};
+pub(crate) use outset::{Intent, LongWalk, Outset, OutsetRows, ShortWalk};
 pub(crate) use pair_step::TreePair;
 pub(crate) use pair_walk::{AllPairs, NearestPairs, PairQuery};
 pub(crate) use primitives::Primitives;

@@ -95,7 +95,7 @@ fn set_out<'a, S: Simd, Q: Query>(
     test: &impl BoxTest,
 ) -> Option<Level<'a>> {
     if const { Q::DIVES } {
-        front.dive_in(simd, nodes, pending, test);
+        front.dive_from_root(simd, nodes, pending, test);
         None
     } else {
         Some(front.descend(simd, nodes, 0, rows, test)).filter(|level| !level.is_empty())

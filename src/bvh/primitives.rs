@@ -75,10 +75,9 @@ impl Primitives for Reader<'_> {
             return 0;
         }
         let mut usual = 0;
-        let flow = self.gather_each::<S, GROUP>(
+        let flow = self.gather_each_from_arrays::<S, GROUP>(
             simd,
             batches,
-            |_| first_lanes(WIDTH),
             #[inline(always)]
             |index, triangle @ Triangle { a, b, c }| {
                 let is_near = (a.loose_dot(a) + b.loose_dot(b) + c.loose_dot(c)).simd_lt(0.5 * REACH * REACH);

@@ -31,7 +31,7 @@ const _: () = assert!(
 );
 
 /// Writes the corners of each `triangles[i]` from `corners[3 * i]` on, and returns true, or false to cancel the call
-/// that asked. `count` is at least 1.
+/// that asked. `count` is at least 1, and may be large. Every corner must be written: NaN hides a triangle.
 ///
 /// It is only called on the thread that made that call, and must not throw.
 pub type opc_mesh_callback = Option<

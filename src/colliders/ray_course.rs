@@ -93,7 +93,8 @@ impl<'a> Course<'a> {
         )
     }
 
-    /// Walks each leg, and gives the goal to `conclude`. Inside a `Result`, the goal would be taken apart into bytes.
+    /// Walks each leg, and gives the goal to `conclude`. If it were returned in a `Result`, the compiler would take it
+    /// apart into bytes.
     ///
     /// Each arm prepares for itself, so that the short one can keep everything in registers. Nor is the second leg a
     /// turn of a loop, or the compiler would prepare for it before the first.
@@ -104,28 +105,23 @@ impl<'a> Course<'a> {
         goal: G,
         conclude: impl FnOnce(G, Visits) -> Outcome,
     ) -> Outcome {
-        let half = if HALVES && self.body.scale.is_none() {
-            Some(Leg::first_of_long(&self.slabs, self.body.bvh, self.bound))
-        } else {
-            None
-        };
-        let mut rows = OutsetRows::new();
-        let progress = Progress { goal, leg: half.unwrap_or(Leg::WHOLE), has_hit: false, visits: Visits::default() };
+        let may_halve = HALVES && self.body.scale.is_none();
+        let leg = if may_halve { Leg::first_of_long(&self.slabs, self.body.bvh, self.bound) } else { Leg::WHOLE };
+        let first = if may_halve { leg } else { Leg::up_to(self.bound) };
+        let (mut rows, progress) = (OutsetRows::new(), Progress::new(goal, leg));
         let Progress { goal, visits, .. } = 'searched: {
-            let (mut walk, progress) = match self.set_out(simd, half.unwrap_or(Leg::up_to(self.bound)), &mut rows) {
+            let (mut walk, progress) = match self.set_out(simd, first, &mut rows) {
                 Outset::Long(walk) => (walk, progress),
                 Outset::Short(walk) => {
                     let mut search = self.check(progress)?;
-                    let walked = walk.finish(simd, &mut search);
-                    search.end_leg(walked)?;
+                    search.finish_leg(simd, walk)?;
                     if const { !HALVES } || !self.next_leg(&mut search) {
                         break 'searched search.progress;
                     }
                     match self.set_out(simd, search.progress.leg, &mut rows) {
                         Outset::Long(walk) => (walk, search.progress),
                         Outset::Short(walk) => {
-                            let walked = walk.finish(simd, &mut search);
-                            search.end_leg(walked)?;
+                            search.finish_leg(simd, walk)?;
                             break 'searched search.progress;
                         }
                     }
@@ -133,9 +129,8 @@ impl<'a> Course<'a> {
             };
             let mut search = self.check(progress)?;
             loop {
-                let walked = walk.run(&mut search);
-                search.end_leg(walked)?;
-                if half.is_none() || !self.next_leg(&mut search) {
+                search.run_leg(&mut walk)?;
+                if !may_halve || !self.next_leg(&mut search) {
                     break search.progress;
                 }
             }

@@ -6,7 +6,7 @@ use super::leg::Leg;
 use super::ray_goals::Goal;
 use super::ray_hits::{ExactHit, HitRules};
 use super::slabs::Slabs;
-use crate::bvh::{BoxTest, Node, Query, Visits};
+use crate::bvh::{BoxTest, LongWalk, Node, Query, ShortWalk, Visits};
 use crate::error::{Flow, Stop};
 use crate::geometry::{Line, Triangle, cross_triangle};
 use crate::model::Triangles;
@@ -33,6 +33,13 @@ pub(super) struct Progress<G> {
     pub visits: Visits,
 }
 
+impl<G> Progress<G> {
+    #[inline(always)]
+    pub fn new(goal: G, leg: Leg) -> Self {
+        Self { goal, leg, has_hit: false, visits: Visits::default() }
+    }
+}
+
 /// A checked ray in the frame of its mesh.
 pub(super) struct Search<'a, G> {
     pub ray: Line,
@@ -49,7 +56,19 @@ impl<G: Goal> Search<'_, G> {
     }
 
     #[inline(always)]
-    pub fn end_leg(&mut self, (flow, visits): (Flow, Visits)) -> Result<()> {
+    pub fn finish_leg<S: Simd>(&mut self, simd: S, walk: ShortWalk<Self, Segment>) -> Result<()> {
+        let walked = walk.finish(simd, self);
+        self.end_leg(walked)
+    }
+
+    #[inline(always)]
+    pub fn run_leg(&mut self, walk: &mut LongWalk) -> Result<()> {
+        let walked = walk.run(self);
+        self.end_leg(walked)
+    }
+
+    #[inline(always)]
+    fn end_leg(&mut self, (flow, visits): (Flow, Visits)) -> Result<()> {
         self.progress.visits += visits;
         Stop::settle(flow)
     }

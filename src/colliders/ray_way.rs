@@ -13,7 +13,7 @@ pub(crate) const CLOSEST_IN_HALVES: u8 = 3;
 /// In a smaller tree, a second walk for some rays costs as much as the others save.
 const MIN_TRIANGLES_FOR_HALVES: usize = 4096;
 
-/// It rules out halves cheaply, taking the direction to be a unit long, as OPCODE's is. [`Leg::first_of_long`] has the last word.
+/// It rules out halves cheaply, taking the direction to be a unit long, as OPCODE's is. [`Leg`] has the last word.
 #[inline(always)]
 pub(crate) fn choose(collider: &RayCollider, tree: &Bvh) -> u8 {
     match collider.mode {

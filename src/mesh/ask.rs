@@ -4,7 +4,8 @@ use std::mem::MaybeUninit;
 
 use glam::Vec3;
 
-use super::gather::{Offsets, Points, load_triples};
+use super::format::VERTEX_F32;
+use super::load::{Located, Offsets, Points, load_triples};
 use super::{Callback, Reader};
 use crate::error::Stop;
 use crate::memory::Stack;
@@ -14,7 +15,7 @@ use crate::simd::*;
 #[repr(C)]
 pub(super) struct Answers<const N: usize> {
     corners: [[[Vec3; 3]; WIDTH]; N],
-    /// It lets the last corner be loaded as four floats.
+    /// A float is written after the last corner, so that it can be loaded as four. If all are used, it goes here.
     spare: f32,
 }
 
@@ -39,7 +40,7 @@ impl Reader<'_> {
 
     /// Asks for the triangles of up to `N` batches in one call, and only once for neighbours that are the same.
     ///
-    /// It pushes where each batch's corners are in the answers, and returns a bit for each batch that has any lanes.
+    /// It locates each batch that has any lanes in the answers, where every corner then has a fourth coordinate.
     #[inline(always)]
     pub(super) fn ask_for_each<S: Simd, const N: usize>(
         self,
@@ -47,14 +48,15 @@ impl Reader<'_> {
         callback: Callback,
         (batches, lanes): (&[[u32; WIDTH]], impl Fn(usize) -> LaneMask),
         (answers, offsets): (&mut MaybeUninit<Answers<N>>, &mut Stack<Offsets, N>),
-    ) -> Result<u32, Stop> {
+    ) -> Result<Located, Stop> {
         let (mut wanted, mut count, mut answered) = ([[0; WIDTH]; N], 0, 0);
         for (index, ids) in batches.iter().enumerate() {
-            let lanes = lanes(index);
+            let lanes = lanes(index) & first_lanes(WIDTH);
             self.assert_exist(simd, ids, lanes);
             let before = u32x8::from_fn(simd, |lane| ids[lane.saturating_sub(1)]);
             let ids = u32x8::load_array_ref(simd, ids);
-            let new = lanes & !(bits(ids.simd_eq(before)) & lanes << 1);
+            let repeats = bits(ids.simd_eq(before)) & lanes << 1;
+            let new = lanes & !repeats;
             wanted.as_flattened_mut()[count..][..WIDTH].copy_from_slice(&compress(ids, new));
             offsets.push(offsets_in_answers(simd, count, new));
             (count, answered) = (count + count_lanes(simd, new), answered | u32::from(lanes != 0) << index);
@@ -66,7 +68,8 @@ impl Reader<'_> {
                 corners.add(3 * count).cast::<f32>().write(0.0);
                 callback(wanted.as_ptr().cast(), count, corners, self.0.user_data)
             };
-        if is_done { Ok(answered) } else { Err(Stop::Cancelled) }
+        let located = Located { vertices: corners.cast(), vertex_format: VERTEX_F32, batches: answered };
+        if is_done { Ok(located) } else { Err(Stop::Cancelled) }
     }
 
     #[inline(always)]
@@ -80,6 +83,7 @@ impl Reader<'_> {
 #[inline(always)]
 fn offsets_in_answers<S: Simd>(simd: S, earlier: usize, new: LaneMask) -> Offsets {
     const POINT: u32 = size_of::<Vec3>() as u32;
+    // The first new lane is not counted, so that ranks start at zero.
     let ranks = counts_up_to(new & new.wrapping_sub(1));
     let shifts = u32x8::from_fn(simd, |word| word as u32 / 4 * u8::BITS);
     let starts = u32x8::from_fn(simd, |word| word as u32 % 4 * POINT) + 3 * POINT * earlier as u32;
@@ -95,6 +99,7 @@ fn offsets_in_answers<S: Simd>(simd: S, earlier: usize, new: LaneMask) -> Offset
 #[inline(always)]
 fn counts_up_to(lanes: LaneMask) -> u64 {
     const EACH_BYTE: u64 = u64::MAX / 0xff;
+    // Each byte keeps its own lane's bit, which is carried to its top. A product then sums the bytes below each.
     let own_bits = (u64::from(lanes as u8) * EACH_BYTE) & 0x8040_2010_0804_0201;
     (((own_bits + 0x7f * EACH_BYTE) >> 7) & EACH_BYTE).wrapping_mul(EACH_BYTE)
 }

@@ -4,19 +4,16 @@ use std::mem::MaybeUninit;
 
 use glam::Vec3;
 
-use super::ask::Answers;
 use super::format::{INDEX_NONE, INDEX_U16, INDEX_U32, VERTEX_F32};
+use super::load::*;
 use super::{Mesh, Reader};
 use crate::error::{Flow, Stop};
 use crate::geometry::{Corners, Triangle};
 use crate::memory::{Stack, places};
 use crate::simd::*;
 
-/// Each corner of eight triangles, with an arbitrary fourth coordinate.
-pub(super) type Points<S> = [[f32x4<S>; WIDTH]; 3];
-
-/// Where each corner of eight triangles is in an array of vertices, in bytes. Each triangle has an arbitrary fourth word.
-pub(super) type Offsets = [[u32; WIDTH]; 4];
+/// Where [`Doubles`] hold less than a batch, they hold no more than this.
+const MAX_FEW: usize = WIDTH / 2;
 
 impl Reader<'_> {
     /// Reads the triangles in the given lanes of `ids`. The other lanes must name triangles too.
@@ -48,7 +45,7 @@ impl Reader<'_> {
                 (None, _, INDEX_U32) => self.load_few::<S, true>(simd, INDEX_U32, few),
                 (Some(callback), ..) => {
                     unlikely();
-                    Some(transpose_few(&self.ask_for_lanes::<S, { 3 * 4 + 1 }>(simd, callback, ids, lanes)?))
+                    Some(transpose_few(&self.ask_for_lanes::<S, { points_for(MAX_FEW) }>(simd, callback, ids, lanes)?))
                 }
                 _ => None,
             };
@@ -128,9 +125,10 @@ impl Reader<'_> {
                 #[inline(always)]
                 |points| transpose_corners(simd, &points),
             ),
-            (Some(callback), ..) => {
-                Some(transpose_corners(simd, &self.ask_for_lanes::<S, { 3 * WIDTH + 1 }>(simd, callback, ids, lanes)?))
-            }
+            (Some(callback), ..) => Some(transpose_corners(
+                simd,
+                &self.ask_for_lanes::<S, { points_for(WIDTH) }>(simd, callback, ids, lanes)?,
+            )),
             (_, VERTEX_F32, _) => None,
             (_, _, index_format) => self.gather_whole::<S, true>(simd, index_format, ids),
         };
@@ -160,7 +158,7 @@ impl Reader<'_> {
         index_format: u32,
         ids: &[u32; WIDTH],
     ) -> Option<Triangle<f32x8<S>>> {
-        // SAFETY: they are this mesh's offsets.
+        // SAFETY: another vertex follows the one at each offset, so a fourth coordinate is still inside the array.
         Some(unsafe { load_at::<S, DOUBLES>(simd, self.0.vertices, &self.vertex_offsets(simd, index_format, ids)?) })
     }
 
@@ -173,36 +171,71 @@ impl Reader<'_> {
         simd: S,
         batches: &[[u32; WIDTH]],
         lanes: impl Fn(usize) -> LaneMask,
+        take: impl FnMut(usize, Triangle<f32x8<S>>),
+    ) -> Flow {
+        let (mut offset_places, mut answers) = (places(), MaybeUninit::uninit());
+        let mut offsets = Stack::<_, N>::new(&mut offset_places);
+        let located = match self.0.callback {
+            None => self.locate_each(simd, batches, &mut offsets),
+            Some(callback) => self.ask_for_each(simd, callback, (batches, &lanes), (&mut answers, &mut offsets))?,
+        };
+        // SAFETY: they were made together, and the answers are still there.
+        unsafe { self.load_each(simd, (batches, lanes), (located, &offsets), take) }
+    }
+
+    /// The same for whole batches of a mesh that has no callback, which takes less stack.
+    #[inline(always)]
+    pub fn gather_each_from_arrays<S: Simd, const N: usize>(
+        self,
+        simd: S,
+        batches: &[[u32; WIDTH]],
+        take: impl FnMut(usize, Triangle<f32x8<S>>),
+    ) -> Flow {
+        let mut offset_places = places();
+        let mut offsets = Stack::<_, N>::new(&mut offset_places);
+        let located = self.locate_each(simd, batches, &mut offsets);
+        // SAFETY: they were made together.
+        unsafe { self.load_each(simd, (batches, |_| first_lanes(WIDTH)), (located, &offsets), take) }
+    }
+
+    /// # Safety
+    /// Each batch that was located must have four initialised coordinates at each of its corners' offsets.
+    #[inline(always)]
+    unsafe fn load_each<S: Simd>(
+        self,
+        simd: S,
+        (batches, lanes): (&[[u32; WIDTH]], impl Fn(usize) -> LaneMask),
+        (located, offsets): (Located, &[Offsets]),
         mut take: impl FnMut(usize, Triangle<f32x8<S>>),
     ) -> Flow {
-        let (mut offset_places, mut answers) = (places(), MaybeUninit::<Answers<N>>::uninit());
-        let mut offsets = Stack::<_, N>::new(&mut offset_places);
-        let located = match (self.0.callback, self.0.index_format) {
-            (None, INDEX_U32) => self.locate(simd, INDEX_U32, batches, &mut offsets),
-            (None, INDEX_U16) => self.locate(simd, INDEX_U16, batches, &mut offsets),
-            (None, _) => 0,
-            (Some(callback), _) => {
-                self.ask_for_each(simd, callback, (batches, &lanes), (&mut answers, &mut offsets))?
-            }
-        };
-        let (vertices, vertex_format) = if self.0.has_callback() {
-            (answers.as_ptr().cast(), VERTEX_F32)
-        } else {
-            (self.0.vertices, self.0.vertex_format)
-        };
         for (index, ids) in batches.iter().enumerate() {
-            let corners = if located >> index & 1 == 0 {
+            let corners = if located.batches >> index & 1 == 0 {
                 self.gather_apart(simd, ids, lanes(index))?
-            } else if vertex_format == VERTEX_F32 {
-                // SAFETY: they are offsets into those vertices, each of which has a fourth coordinate.
-                unsafe { load_at::<S, false>(simd, vertices, &offsets[index]) }
+            } else if located.vertex_format == VERTEX_F32 {
+                // SAFETY: the caller vouches for it.
+                unsafe { load_at::<S, false>(simd, located.vertices, &offsets[index]) }
             } else {
                 // SAFETY: as above.
-                unsafe { load_at::<S, true>(simd, vertices, &offsets[index]) }
+                unsafe { load_at::<S, true>(simd, located.vertices, &offsets[index]) }
             };
             take(index, corners);
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn locate_each<S: Simd, const N: usize>(
+        self,
+        simd: S,
+        batches: &[[u32; WIDTH]],
+        offsets: &mut Stack<Offsets, N>,
+    ) -> Located {
+        let batches = match (self.0.callback, self.0.index_format) {
+            (None, INDEX_U32) => self.locate(simd, INDEX_U32, batches, offsets),
+            (None, INDEX_U16) => self.locate(simd, INDEX_U16, batches, offsets),
+            _ => 0,
+        };
+        Located { vertices: self.0.vertices, vertex_format: self.0.vertex_format, batches }
     }
 
     /// Pushes each batch's [`Self::vertex_offsets`], and returns a bit for each that has any.
@@ -285,7 +318,7 @@ impl Reader<'_> {
 
     #[inline(always)]
     fn gather_singly<S: Simd>(self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Triangle<f32x8<S>>, Stop> {
-        let mut points = [Vec3::ZERO; 3 * WIDTH + 1];
+        let mut points = [Vec3::ZERO; points_for(WIDTH)];
         for lane in each_lane(lanes) {
             points[3 * lane..][..3].copy_from_slice(&self.triangle(ids[lane])?);
         }
@@ -311,72 +344,4 @@ impl Mesh<'_> {
         let corners = transpose_four(a, b, c, c);
         corners.abs().sum().simd_lt(f32::INFINITY).all_true().then_some(corners)
     }
-}
-
-/// Loads a vertex, with the coordinate after it.
-///
-/// # Safety
-/// There must be four coordinates at the address.
-#[inline(always)]
-unsafe fn load_whole<S: Simd, const DOUBLES: bool>(simd: S, address: *const u8) -> f32x4<S> {
-    // SAFETY: the caller vouches for it.
-    unsafe {
-        match DOUBLES {
-            true => address.cast::<[f64; 4]>().read_unaligned().map(|value| value as f32),
-            false => address.cast::<[f32; 4]>().read_unaligned(),
-        }
-    }
-    .simd_into(simd)
-}
-
-/// # Safety
-/// There must be four coordinates at each corner's offset.
-#[inline(always)]
-unsafe fn load_at<S: Simd, const DOUBLES: bool>(simd: S, vertices: *const u8, offsets: &Offsets) -> Triangle<f32x8<S>> {
-    let mut points = [[f32x4::splat(simd, 0.0); WIDTH]; 3];
-    for (lane, offsets) in offsets.as_flattened().chunks_exact(4).enumerate() {
-        for (points, offset) in points.iter_mut().zip(offsets) {
-            // SAFETY: the offset is a reference; a volatile read is one load, where extracting a lane is two steps.
-            // The caller vouches for the coordinates.
-            points[lane] =
-                unsafe { load_whole::<S, DOUBLES>(simd, vertices.add(std::ptr::read_volatile(offset) as usize)) };
-        }
-    }
-    transpose_corners(simd, &points)
-}
-
-/// Loads triangles whose corners are `stride` bytes apart.
-///
-/// # Safety
-/// There must be four floats at each corner.
-#[inline(always)]
-unsafe fn load_corners<S: Simd>(simd: S, firsts: [*const u8; WIDTH], stride: usize) -> Points<S> {
-    let mut points = [[f32x4::splat(simd, 0.0); WIDTH]; 3];
-    for (lane, first) in firsts.into_iter().enumerate() {
-        for (corner, points) in points.iter_mut().enumerate() {
-            // SAFETY: the caller vouches for it.
-            points[lane] = unsafe { load_whole::<S, false>(simd, first.add(corner * stride)) };
-        }
-    }
-    points
-}
-
-/// Loads triangles of three points each, over again if there are fewer than eight. The last point lets the one before be
-/// loaded as four floats.
-#[inline(always)]
-pub(super) fn load_triples<S: Simd, const POINTS: usize>(simd: S, points: &[Vec3; POINTS]) -> Points<S> {
-    const { assert!(POINTS % 3 == 1) };
-    let firsts = std::array::from_fn(|lane| points[3 * (lane % (POINTS / 3))..].as_ptr().cast());
-    // SAFETY: at least four points follow each.
-    unsafe { load_corners(simd, firsts, size_of::<Vec3>()) }
-}
-
-#[inline(always)]
-fn transpose_corners<S: Simd>(simd: S, [a, b, c]: &Points<S>) -> Triangle<f32x8<S>> {
-    Triangle { a: transpose(simd, a), b: transpose(simd, b), c: transpose(simd, c) }
-}
-
-#[inline(always)]
-fn transpose_few<S: Simd>([a, b, c]: &Points<S>) -> Triangle<f32x8<S>> {
-    Triangle { a: transpose_by_fours(a), b: transpose_by_fours(b), c: transpose_by_fours(c) }
 }

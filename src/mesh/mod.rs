@@ -3,6 +3,7 @@
 mod ask;
 mod gather;
 mod hint;
+mod load;
 mod owned;
 mod read;
 

@@ -45,7 +45,7 @@ impl<'a, const ROWS: usize> Pile<'a, ROWS> {
         unsafe { self.write(0, group) };
     }
 
-    /// Replaces each of the top two items with a group. Returns false if there is none.
+    /// Replaces the top item with a group, and the next too unless that is buried. Returns false if there is none.
     #[inline(always)]
     pub fn advance<S: Simd>(&mut self, mut open: impl FnMut(u32) -> Group<S>) -> bool {
         if self.waiting == 0 {
@@ -114,7 +114,7 @@ mod tests {
         let (mut groups, mut most_buried) = (1_u32, 0);
         while !stack.is_empty() {
             assert!(!pile.is_empty());
-            let (mut opened, mut added) = (vec![], vec![]);
+            let (mut opened, mut added, at_hand) = (vec![], vec![], stack.len() - pile.buried.len());
             assert!(pile.advance(|item| {
                 // It grows and shrinks by turns.
                 let lanes = if groups % 200 < 40 && groups < 2000 { groups.wrapping_mul(0x9e37_79b9) >> 24 } else { 0 };
@@ -123,7 +123,7 @@ mod tests {
                 groups += 1;
                 group(8 * (groups - 1), lanes)
             }));
-            assert_eq!(opened, stack.split_off(stack.len() - opened.len()));
+            assert_eq!(opened, stack.split_off(stack.len() - at_hand.clamp(1, 2)));
             stack.append(&mut added);
             most_buried = most_buried.max(pile.buried.len());
         }

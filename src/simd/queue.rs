@@ -105,12 +105,12 @@ impl<'a, const COLUMNS: usize, const ROWS: usize> Queue<'a, COLUMNS, ROWS> {
         self.len += self.write_lanes([values], lanes);
     }
 
-    /// Appends a row of `base` plus the number of each bit in a set. It needs room for one more push than those.
+    /// Appends `base` plus the number of each bit in a set, tagged with zero. It needs room for one more push.
     #[inline(always)]
     pub fn push_bits<S: Simd>(&mut self, simd: S, base: u32, set: u32) {
         for first in (0..u32::BITS).step_by(WIDTH) {
-            let words = (numbers_of_lanes(simd, set >> first) + (base + first)).into();
-            (0..COLUMNS).for_each(|column| self.write_past_end::<WIDTH>(column, words));
+            self.write_past_end(0, (numbers_of_lanes(simd, set >> first) + (base + first)).into());
+            (1..COLUMNS).for_each(|column| self.write_past_end(column, [0; WIDTH]));
             self.len += count_lanes(simd, set >> first);
         }
     }
