@@ -62,14 +62,14 @@ impl Reader<'_> {
             (count, answered) = (count + count_lanes(simd, new), answered | u32::from(lanes != 0) << index);
         }
         let corners = answers.as_mut_ptr().cast::<Vec3>();
-        // SAFETY: the triangles were checked. The answers have room for all that `wanted` holds, and for a float after.
-        let is_done = count == 0
-            || unsafe {
+        if count > 0 {
+            // SAFETY: the triangles were checked. The answers have room for all that are wanted, and a float after.
+            unsafe {
                 corners.add(3 * count).cast::<f32>().write(0.0);
-                callback(wanted.as_ptr().cast(), count, corners, self.0.user_data)
-            };
-        let located = Located { vertices: corners.cast(), vertex_format: VERTEX_F32, batches: answered };
-        if is_done { Ok(located) } else { Err(Stop::Cancelled) }
+                self.ask_into(callback, &wanted.as_flattened()[..count], corners)?;
+            }
+        }
+        Ok(Located { vertices: corners.cast(), vertex_format: VERTEX_F32, batches: answered })
     }
 
     #[inline(always)]

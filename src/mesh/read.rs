@@ -132,7 +132,15 @@ impl<'a> Reader<'a> {
     pub(super) unsafe fn ask(self, callback: Callback, ids: &[u32], corners: &mut [Vec3]) -> Result<(), Stop> {
         assert!(corners.len() >= 3 * ids.len());
         // SAFETY: the caller vouches for the triangles, and there is room for their corners.
-        let answered = unsafe { callback(ids.as_ptr(), ids.len(), corners.as_mut_ptr(), self.0.user_data) };
+        unsafe { self.ask_into(callback, ids, corners.as_mut_ptr()) }
+    }
+
+    /// # Safety
+    /// The triangles must exist, and `corners` have room for theirs. It need not be initialised.
+    #[inline(always)]
+    pub(super) unsafe fn ask_into(self, callback: Callback, ids: &[u32], corners: *mut Vec3) -> Result<(), Stop> {
+        // SAFETY: the caller vouches for both.
+        let answered = unsafe { callback(ids.as_ptr(), ids.len(), corners, self.0.user_data) };
         if answered { Ok(()) } else { Err(Stop::Cancelled) }
     }
 

@@ -82,10 +82,9 @@ impl<'a, const ROWS: usize> Pile<'a, ROWS> {
             return end;
         }
         unlikely();
-        while self.waiting != 0 {
-            // SAFETY: the row is waiting.
-            self.buried.push([unsafe { self.top[self.waiting.trailing_zeros() as usize].assume_init() }]);
-            self.waiting &= self.waiting - 1;
+        for row in each_bit(std::mem::take(&mut self.waiting)) {
+            // SAFETY: the row was waiting.
+            self.buried.push([unsafe { self.top[row].assume_init() }]);
         }
         0
     }
