@@ -48,8 +48,10 @@ fn a_mesh_function_is_called_only_on_the_callers_thread() {
         mesh.corners(id)
     };
     let view = Mesh::from_fn(mesh.triangles.len(), &corners);
-    let options = BuildOptions::default().threads(&threads).packed(true);
-    assert_eq!(Model::build(&view, &options).unwrap().validate(&view), Ok(()));
+    for packed in [false, true] {
+        let options = BuildOptions::default().threads(&threads).packed(packed);
+        assert_eq!(Model::build(&view, &options).unwrap().validate(&view), Ok(()));
+    }
 }
 
 #[test]
