@@ -235,6 +235,19 @@ static void kinds_of_model(void) {
         CHECK((opc_model_validate(model) == OPC_OK) == create.packed);
         CHECK(opc_model_refit(model) == OPC_OK && opc_model_validate(model) == OPC_OK);
         CHECK(opc_model_get_bounds(model, &bounds) == OPC_OK && bounds.min.x == 0 && bounds.max.z == 7);
+        opc_mesh read;
+        opc_point corners[3];
+        CHECK(opc_model_get_mesh(model, &read) == OPC_OK && opc_mesh_validate(&read) == OPC_OK);
+        CHECK((read.index_format == OPC_INDEX_PACKED) == create.packed);
+        for (uint32_t triangle = 0; triangle < 32; triangle++) {
+            CHECK(opc_mesh_get_triangle(&read, triangle, corners) == OPC_OK);
+            const uint32_t* indices = (const uint32_t*)own.mesh.triangles + 3 * triangle;
+            for (int corner = 0; corner < 3; corner++)
+                CHECK(memcmp(&corners[corner], &own.vertices[indices[corner]], sizeof(opc_point)) == 0);
+        }
+        CHECK_REFUSED(opc_mesh_get_triangle(&read, 32, corners), OPC_ERROR_INVALID, "is not in the mesh");
+        CHECK(opc_mesh_get_triangle(&read, 0, NULL) == OPC_ERROR_NULL);
+        CHECK(opc_mesh_get_triangle(NULL, 0, corners) == OPC_ERROR_NULL);
         free_grid(&own);
         opc_model_destroy(model);
         CHECK(create.packed || opc_model_set_mesh(copy, &floor_grid.mesh) == OPC_OK);
@@ -275,7 +288,8 @@ static void bad_models(void) {
     CHECK_BAD_MESH(triangles = NULL, OPC_ERROR_NULL, "triangle array is null");
     CHECK_BAD_MESH(vertex_stride = 8, OPC_ERROR_INVALID, "vertex stride");
     CHECK_BAD_MESH(triangle_stride = 0, OPC_ERROR_INVALID, "triangle stride");
-    CHECK_BAD_MESH(index_format = 3, OPC_ERROR_INVALID, "index format");
+    CHECK_BAD_MESH(index_format = OPC_INDEX_PACKED, OPC_ERROR_INVALID, "index format");
+    CHECK_BAD_MESH(index_format = 4, OPC_ERROR_INVALID, "index format");
     CHECK_BAD_MESH(vertex_format = 2, OPC_ERROR_INVALID, "vertex format");
     CHECK_REFUSED(opc_mesh_validate(&create.mesh), OPC_ERROR_INVALID, "vertex format");
     CHECK_REFUSED(opc_model_set_mesh(floor_model, &create.mesh), OPC_ERROR_INVALID, "vertex format");

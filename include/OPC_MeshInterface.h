@@ -268,9 +268,8 @@ struct Target {
         if (mesh) return mesh->GetTriangle(vp, index, vc);
         opc_mesh copy;
         opc_model_get_mesh(native, &copy);
-        const udword* indices = static_cast<const udword*>(copy.triangles);
-        for (size_t corner = 0, place = size_t(3) * index; corner < 3; corner++, place++)
-            vp.Vertex[corner] = static_cast<const Point*>(copy.vertices) + (indices ? indices[place] : place);
+        opc_mesh_get_triangle(&copy, index, reinterpret_cast<opc_point*>(vc));
+        for (int corner = 0; corner < 3; corner++) vp.Vertex[corner] = &vc[corner];
     }
 
     bool HasCallback() const { return MeshReading::HasCallback(mesh); }

@@ -66,6 +66,10 @@
 // No indices: triangle t has vertices 3t, 3t + 1 and 3t + 2.
 #define OPC_INDEX_NONE 2
 
+// A packed model's own copy, as `opc_model_get_mesh` describes it. Any function takes it, but only the library can
+// read its arrays: see `opc_mesh_get_triangle`.
+#define OPC_INDEX_PACKED 3
+
 // Three floats to a vertex.
 #define OPC_VERTEX_FLOAT 0
 
@@ -1407,6 +1411,9 @@ void opc_mesh_init(struct opc_mesh *mesh,
 
 // Checks the description and every index, as building a model does.
 opc_status opc_mesh_validate(const struct opc_mesh *mesh);
+
+// Reads a triangle's three corners as queries do, whatever the mesh's layout. A vertex that does not exist is NaN.
+opc_status opc_mesh_get_triangle(const struct opc_mesh *mesh, uint32_t triangle, struct opc_point *corners);
 
 // Sets OPCODE's defaults, which are no-leaf and quantized, and copies the mesh's description unless that is null.
 void opc_create_init(struct opc_create *create, const struct opc_mesh *mesh);

@@ -1,10 +1,13 @@
 //! The walk's later stages, which test the boxes in a group of leaves, and then the triangles in those.
 
+use std::mem::offset_of;
+
 use super::front::{LEAF_ROWS, Leaves};
 use super::node::node_at;
 use super::walk::{MAX_CACHED_LEAVES, Visits};
-use super::{BoxTest, Bvh, GridNode, MAX_BATCHES, Query, Stored};
+use super::{BoxTest, Bvh, GridNode, MAX_BATCHES, Query};
 use crate::error::Flow;
+use crate::mesh::PackedLeaf;
 use crate::simd::*;
 
 const TRIANGLE_ROWS: usize = (LEAF_ROWS + 1) * WIDTH;
@@ -24,29 +27,32 @@ pub(super) struct Found<'a> {
     pub accepted: Ids<'a>,
     /// The most accepted ones that the query has a use for, if it accepts any.
     room: Option<usize>,
+    /// How many were sifted, if any were. Those count as the tested ones, since levels differ in which are left.
+    sifted: Option<usize>,
 }
 
 impl<'a> Found<'a> {
     #[inline(always)]
     pub fn new([doubtful, accepted]: &'a mut FoundRows, room: Option<usize>) -> Self {
-        Self { doubtful: Queue::new(doubtful), accepted: Queue::new(accepted), room }
+        Self { doubtful: Queue::new(doubtful), accepted: Queue::new(accepted), room, sifted: None }
     }
 
     /// Moves the triangles to one that borrows this one's memory.
     #[inline(always)]
     pub fn take(&mut self) -> Found<'_> {
-        Found { doubtful: self.doubtful.take(), accepted: self.accepted.take(), room: self.room }
+        Found { doubtful: self.doubtful.take(), accepted: self.accepted.take(), room: self.room, sifted: self.sifted }
     }
 
     /// Tests the boxes in some leaves, until it has accepted enough.
     #[inline(always)]
-    pub fn sort_out<S: Simd, T: BoxTest>(&mut self, simd: S, nodes: &[GridNode], leaves: &Leaves, test: &mut T) {
+    pub fn sort_out<S: Simd, T: BoxTest>(&mut self, simd: S, nodes: LeafNodes, leaves: &Leaves, test: &mut T) {
         let tickets = leaves.column(0);
-        if nodes.len() > MAX_CACHED_LEAVES && tickets.len() > 1 {
-            tickets.iter().for_each(|&ticket| GridNode::prefetch(nodes, T::index(ticket)));
+        self.sifted = T::SIFTS.then_some(WIDTH * tickets.len());
+        if nodes.boxes.len() > MAX_CACHED_LEAVES && (T::SIFTS || tickets.len() > 1) {
+            tickets.iter().for_each(|&ticket| nodes.prefetch::<T>(ticket));
         }
         for &ticket in tickets {
-            self.keep(test_leaf(simd, nodes, ticket, test));
+            self.keep::<S, T>(nodes.test(simd, ticket, test));
             if self.room.is_some_and(|room| self.accepted.len() >= room) {
                 break;
             }
@@ -55,8 +61,9 @@ impl<'a> Found<'a> {
 
     /// The same for a query that wants everything. It has many leaves, so it prefetches as it goes, and never stops early.
     #[inline(always)]
-    pub fn sort_out_all<S: Simd, T: BoxTest>(&mut self, simd: S, nodes: &[GridNode], leaves: &Leaves, test: &mut T) {
-        let (tickets, prefetch) = (leaves.column(0), |&ticket| GridNode::prefetch(nodes, T::index(ticket)));
+    pub fn sort_out_all<S: Simd, T: BoxTest>(&mut self, simd: S, nodes: LeafNodes, leaves: &Leaves, test: &mut T) {
+        let (tickets, prefetch) = (leaves.column(0), |&ticket| nodes.prefetch::<T>(ticket));
+        self.sifted = T::SIFTS.then_some(WIDTH * tickets.len());
         let mut later = tickets.iter();
         later.by_ref().take(LEAVES_AHEAD).for_each(prefetch);
         a_turn_apart(
@@ -65,15 +72,18 @@ impl<'a> Found<'a> {
             #[inline(always)]
             |&ticket| {
                 later.next().into_iter().for_each(prefetch);
-                test_leaf(simd, nodes, ticket, test)
+                nodes.test(simd, ticket, test)
             },
             #[inline(always)]
-            |tested| self.keep(tested),
+            |tested| self.keep::<S, T>(tested),
         );
     }
 
     #[inline(always)]
-    fn keep<S: Simd>(&mut self, (tickets, doubtful, accepted): Tested<S>) {
+    fn keep<S: Simd, T: BoxTest>(&mut self, (tickets, doubtful, accepted): Tested<S>) {
+        if const { T::SIFTS } {
+            return self.doubtful.push_compressed(tickets, doubtful);
+        }
         self.doubtful.push_lanes([tickets], doubtful);
         if self.room.is_some() {
             self.accepted.push_lanes([tickets], accepted);
@@ -83,7 +93,8 @@ impl<'a> Found<'a> {
     /// The last stage, which shows the query the triangles.
     #[inline(always)]
     pub fn hand_over<S: Simd, Q: Query>(self, simd: S, bvh: &Bvh, query: &mut Q, visits: &mut Visits) -> Flow {
-        let Self { doubtful, accepted, .. } = self;
+        let Self { doubtful, accepted, sifted, .. } = self;
+        visits.triangles += sifted.unwrap_or(0);
         if Q::ACCEPTS {
             query.accept(&accepted)?;
         }
@@ -94,7 +105,7 @@ impl<'a> Found<'a> {
         if bvh.leaves.len() > MAX_CACHED_LEAVES && doubtful.len() > WIDTH {
             query.prefetch(doubtful.column(0));
         }
-        let tested = &mut visits.triangles;
+        let tested = if sifted.is_some() { &mut 0 } else { &mut visits.triangles };
         if const { Q::HAS_SHORT_TEST } {
             test_triangles(simd, query, doubtful, tested)
         } else {
@@ -103,15 +114,46 @@ impl<'a> Found<'a> {
     }
 }
 
-/// The tickets for a leaf's triangles, those of them that are doubtful, and those that are accepted.
+/// The tickets for a leaf's triangles, those of them that are doubtful, and those that are accepted. A test that sifts
+/// has tickets only for the doubtful, at the front.
 type Tested<S> = (u32x8<S>, LaneMask, LaneMask);
 
-#[inline(always)]
-fn test_leaf<S: Simd, T: BoxTest>(simd: S, nodes: &[GridNode], ticket: u32, test: &mut T) -> Tested<S> {
-    let leaf = &node_at(nodes, T::index(ticket));
-    test.turn_to(ticket);
-    let ((doubtful, certain), present) = (test.test_leaf(simd, leaf), leaf.present_lanes(simd));
-    (test.tickets(simd, leaf), doubtful & present, certain & present)
+/// A tree's leaves in both their forms, by value so that the one in use stays in registers.
+#[derive(Clone, Copy)]
+pub(super) struct LeafNodes<'a> {
+    boxes: &'a [GridNode],
+    packed: &'a [PackedLeaf],
+}
+
+impl<'a> LeafNodes<'a> {
+    #[inline(always)]
+    pub fn of(bvh: &'a Bvh) -> Self {
+        Self { boxes: &bvh.leaves, packed: &bvh.packed }
+    }
+
+    #[inline(always)]
+    fn prefetch<T: BoxTest>(self, ticket: u32) {
+        if T::SIFTS {
+            prefetch_item(self.packed, T::index(ticket));
+            // A hit will need its triangle's number.
+            prefetch(self.boxes.as_ptr().wrapping_add(T::index(ticket)).wrapping_byte_add(offset_of!(GridNode, links)));
+        } else {
+            prefetch_item(self.boxes, T::index(ticket))
+        }
+    }
+
+    #[inline(always)]
+    fn test<S: Simd, T: BoxTest>(self, simd: S, ticket: u32, test: &mut T) -> Tested<S> {
+        let index = T::index(ticket);
+        test.turn_to(ticket);
+        if const { T::SIFTS } {
+            let doubtful = test.sift_leaf(simd, self.packed.get(index).expect("the tree is packed"));
+            return (test.tickets(numbers_of_lanes(simd, doubtful) | (index * WIDTH) as u32), doubtful, 0);
+        }
+        let leaf = &node_at(self.boxes, index);
+        let ((doubtful, certain), present) = (test.test_leaf(simd, leaf), leaf.present_lanes(simd));
+        (test.tickets(leaf.links(simd)), doubtful & present, certain & present)
+    }
 }
 
 #[inline(always)]

@@ -192,7 +192,7 @@ impl<'a, Q: Query> Front<'a, Q> {
             deferred.move_last(width, &mut level);
             self.opened += width;
             if nodes.len() > MAX_CACHED_LEAVES / 4 {
-                level.column(0).iter().for_each(|&ticket| N::prefetch(nodes, T::index(ticket)));
+                level.column(0).iter().for_each(|&ticket| prefetch_item(nodes, T::index(ticket)));
             }
             a_turn_apart(
                 level.column(0).iter().zip(level.column(B - 1)),
@@ -205,7 +205,7 @@ impl<'a, Q: Query> Front<'a, Q> {
                         (test.test_among_many(simd, branch), branch.lanes_by_kind(simd));
                     let lanes =
                         [near & !inside & to_branches, near & !inside & to_leaves, inside & branch.child_lanes(simd)];
-                    (test.tickets(simd, branch), distance, lanes)
+                    (test.tickets(branch.links(simd)), distance, lanes)
                 },
                 #[inline(always)]
                 |(tickets, distance, [to_branches, to_leaves, inside])| {

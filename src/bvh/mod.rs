@@ -11,6 +11,7 @@ mod hints;
 mod node;
 mod outline;
 mod outset;
+mod packed;
 mod pair_step;
 mod pair_walk;
 mod primitives;
@@ -40,9 +41,9 @@ pub(crate) use query::{BoxTest, EARLY_BREADTH, MAX_BATCHES, Query};
 pub(crate) use ruler::Ruler;
 pub(crate) use walk::{Visits, walk, walk_together};
 
-use crate::mesh::Hint;
+use crate::mesh::{Hint, PackedLeaf};
 use crate::simd::WIDTH;
-use crate::{Aabb, List, Result};
+use crate::{Aabb, List, Result, Threads};
 
 /// The most triangles that a model can have.
 pub const MAX_TRIANGLES: usize = 100_000_000;
@@ -62,6 +63,9 @@ pub(crate) struct Bvh {
     leaves: List<GridNode>,
     /// One for each leaf, or none.
     hints: List<Hint>,
+    /// A copy of each leaf's triangles and the slot of each triangle there, or none.
+    packed: List<PackedLeaf>,
+    slots: List<u32>,
     root: Link,
     primitive_count: u32,
     bounds: Aabb,
@@ -126,6 +130,27 @@ impl Branches {
 }
 
 impl Bvh {
+    /// The tree of some nodes that have only their links, fitted to the primitives.
+    fn fitted(
+        (branches, leaves, root): (Branches, List<GridNode>, Link),
+        primitives: impl Primitives,
+        threads: Option<&Threads>,
+    ) -> Result<Self> {
+        let mut bvh = Self {
+            branches,
+            leaves,
+            hints: List::new(),
+            packed: List::new(),
+            slots: List::new(),
+            root,
+            primitive_count: primitives.count() as u32,
+            bounds: Aabb::EMPTY,
+            longest_side: 0.0,
+            revision: 0,
+        };
+        bvh.refit(primitives, threads).map(|()| bvh)
+    }
+
     #[inline(always)]
     pub fn primitive_count(&self) -> usize {
         self.primitive_count as usize
@@ -165,11 +190,21 @@ impl Bvh {
 
     /// The heap memory that it holds.
     pub fn used_bytes(&self) -> usize {
-        self.branches.used_bytes() + self.leaves.used_bytes() + self.hints.used_bytes()
+        let copy = self.packed.used_bytes() + self.slots.used_bytes();
+        self.branches.used_bytes() + self.leaves.used_bytes() + self.hints.used_bytes() + copy
     }
 
     pub fn try_clone(&self) -> Result<Self> {
         let (branches, leaves) = (self.branches.try_clone()?, List::from_slice(&self.leaves)?);
-        Ok(Self { branches, leaves, hints: List::from_slice(&self.hints)?, revision: Self::next_revision(), ..*self })
+        let (packed, slots) = (List::from_slice(&self.packed)?, List::from_slice(&self.slots)?);
+        Ok(Self {
+            branches,
+            leaves,
+            hints: List::from_slice(&self.hints)?,
+            packed,
+            slots,
+            revision: Self::next_revision(),
+            ..*self
+        })
     }
 }

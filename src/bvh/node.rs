@@ -65,13 +65,6 @@ pub(super) trait Stored: Copy {
 
     fn view(&self) -> Node<'_>;
 
-    /// Starts to load one of `nodes`, which need not exist.
-    #[inline(always)]
-    fn prefetch(nodes: &[Self], index: usize) {
-        let start = nodes.as_ptr().wrapping_add(index).cast::<u8>();
-        (0..size_of::<Self>()).step_by(64).for_each(|offset| prefetch(start.wrapping_add(offset)));
-    }
-
     /// Stores boxes, of which the empty ones must be [`Aabb::EMPTY`](crate::Aabb::EMPTY).
     fn set_boxes<S: Simd>(&mut self, boxes: &Boxes<S>, extent: &Extent<S>);
 }

@@ -5,7 +5,7 @@
 
 use super::{Branches, Bvh, GridNode, Link, MAX_DEPTH, Packing, Primitives, Stored};
 use crate::simd::WIDTH;
-use crate::{Aabb, Error, List, Result};
+use crate::{Error, List, Result};
 
 /// A node, with the number of its children or primitives.
 #[derive(Clone, Copy)]
@@ -65,19 +65,7 @@ impl Bvh {
         Error::damaged_unless(tree.nodes.len() == 0, "it has nodes that are not in its tree")?;
         Error::damaged_unless(tree.order.len() == 0, "it has triangles that are in no leaf")?;
 
-        let (branches, leaves) = (Branches::new(&tree.branches, packing)?, tree.leaves);
-        let mut bvh = Self {
-            branches,
-            leaves,
-            hints: List::new(),
-            root,
-            primitive_count: count as u32,
-            bounds: Aabb::EMPTY,
-            longest_side: 0.0,
-            revision: 0,
-        };
-        bvh.refit(primitives, None)?;
-        Ok(bvh)
+        Self::fitted((Branches::new(&tree.branches, packing)?, tree.leaves, root), primitives, None)
     }
 }
 

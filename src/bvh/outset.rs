@@ -3,7 +3,7 @@
 //! Most such walks are one round, which is one chain of tests, each waiting for the last. So it begins before the query
 //! has even been checked. The checks follow the boxes, and the processor makes them while it waits.
 
-use super::found::{Found, FoundRows};
+use super::found::{Found, FoundRows, LeafNodes};
 use super::front::{Front, LEAF_ROWS, Leaves, PENDING_ROWS, Pending};
 use super::walk::{Visits, walk_on};
 use super::{BoxTest, Branches, Bvh, Query, Stored};
@@ -107,12 +107,13 @@ impl<Q: Query, T: BoxTest> ShortWalk<'_, Q, T> {
     fn test_leaves<S: Simd>(&mut self, simd: S) {
         let (bvh, leaves) = (self.bvh, self.front.leaves.take());
         // A longer walk has enough triangles in a round to hide their misses without hints.
-        if bvh.needs_hints()
+        if !T::SIFTS
+            && bvh.needs_hints()
             && let Some(mesh) = self.mesh
         {
             bvh.take_hints(mesh, leaves.column(0));
         }
-        self.found.sort_out(simd, &bvh.leaves, &leaves, &mut self.test);
+        self.found.sort_out(simd, LeafNodes::of(bvh), &leaves, &mut self.test);
         self.front.opened += leaves.len();
     }
 

@@ -59,8 +59,8 @@ impl<'a> Tree<'a> {
     #[inline(always)]
     pub fn prefetch(&self, sides: &[u32]) {
         match self.floats.is_empty() {
-            true => sides.iter().for_each(|&side| GridNode::prefetch(self.grids, Side(side).index())),
-            false => sides.iter().for_each(|&side| FloatNode::prefetch(self.floats, Side(side).index())),
+            true => sides.iter().for_each(|&side| prefetch_item(self.grids, Side(side).index())),
+            false => sides.iter().for_each(|&side| prefetch_item(self.floats, Side(side).index())),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Ids, Link, Node};
 use crate::error::Flow;
+use crate::mesh::PackedLeaf;
 use crate::simd::*;
 
 /// The breadth for a query that may end early. Going deeper sooner saves boxes, but less time than it loses in stalls.
@@ -90,6 +91,10 @@ pub(crate) trait Query {
 }
 
 pub(crate) trait BoxTest {
+    /// Whether it [sifts](Self::sift_leaf) a packed tree's triangles, instead of testing their boxes. The query is then
+    /// shown their slots, not their numbers.
+    const SIFTS: bool = false;
+
     /// The boxes that matter, and for an ordered query a lower bound, not negative, on the distance to each.
     fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>);
 
@@ -106,6 +111,12 @@ pub(crate) trait BoxTest {
         (self.test_boxes(simd, leaf).0, 0)
     }
 
+    /// The triangles of a packed leaf that need testing.
+    #[inline(always)]
+    fn sift_leaf<S: Simd>(&self, _simd: S, _leaf: &PackedLeaf) -> LaneMask {
+        unreachable!("only a test that sifts is asked to")
+    }
+
     /// For a party: the set of those `members` that each box may matter to.
     #[inline(always)]
     fn test_for_crowd<S: Simd>(&self, simd: S, _branch: &Node, members: u32) -> u32x8<S> {
@@ -114,8 +125,8 @@ pub(crate) trait BoxTest {
 
     /// What waits in a queue for each of a node's links. A party adds whom it is for.
     #[inline(always)]
-    fn tickets<S: Simd>(&self, simd: S, node: &Node) -> u32x8<S> {
-        node.links(simd)
+    fn tickets<S: Simd>(&self, links: u32x8<S>) -> u32x8<S> {
+        links
     }
 
     /// The number of the branch or the leaf that a ticket is for.

@@ -108,7 +108,7 @@ fn fit_leaves<S: Simd>(
 
 /// A leaf's links, with only the unused lanes marked absent.
 #[inline(always)]
-fn all_present<S: Simd>(simd: S, ids: &[u32; WIDTH]) -> [u32; WIDTH] {
+pub(super) fn all_present<S: Simd>(simd: S, ids: &[u32; WIDTH]) -> [u32; WIDTH] {
     let (lanes, marks) =
         (u32x8::load_array_ref(simd, ids), u32x8::from_fn(simd, |lane| if lane == 0 { 0 } else { ABSENT }));
     lanes.simd_eq(ids[0]).select(lanes | marks, lanes).to_array()
@@ -132,7 +132,7 @@ fn read_with_care<S: Simd>(
 /// Starts each load of the leaves to come, a group earlier than the one that needs it.
 #[inline(always)]
 fn look_ahead<S: Simd>(simd: S, primitives: impl Primitives, rest: &[GridNode], index: usize) {
-    GridNode::prefetch(rest, index + 3 * GROUP);
+    prefetch_item(rest, index + 3 * GROUP);
     if let Some(later) = rest.get(index + GROUP) {
         primitives.prefetch(&rest[index].view().named(simd), &later.view().named(simd));
     }

@@ -14,7 +14,7 @@
 use std::ops::AddAssign;
 
 use super::crowd::{Crowds, disperse};
-use super::found::{Found, FoundRows};
+use super::found::{Found, FoundRows, LeafNodes};
 use super::front::{Deferred, Front, Leaves, defer, row};
 use super::{Branches, Bvh, Query};
 use crate::List;
@@ -132,9 +132,9 @@ impl<Q: Query, const B: usize> Walk<'_, Q, B> {
                 Branches::Grid(nodes) => front.find_leaves(simd, nodes, deferred, &mut whole, &mut test),
             }
             if front.wants_all() {
-                found.sort_out_all(simd, &self.bvh.leaves, &front.leaves, &mut test);
+                found.sort_out_all(simd, LeafNodes::of(self.bvh), &front.leaves, &mut test);
             } else {
-                found.sort_out(simd, &self.bvh.leaves, &front.leaves, &mut test);
+                found.sort_out(simd, LeafNodes::of(self.bvh), &front.leaves, &mut test);
             }
         }
         self.visits.boxes += WIDTH * (front.opened + front.leaves.len());

@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 
-use super::pointers::required;
+use super::pointers::{Mirror, array_mut, required};
 use super::shapes::opc_point;
 use super::status::{guard, opc_status};
 use crate::Mesh;
@@ -14,6 +14,9 @@ pub const OPC_INDEX_U32: u32 = 0;
 pub const OPC_INDEX_U16: u32 = 1;
 /// No indices: triangle t has vertices 3t, 3t + 1 and 3t + 2.
 pub const OPC_INDEX_NONE: u32 = 2;
+/// A packed model's own copy, as `opc_model_get_mesh` describes it. Any function takes it, but only the library can
+/// read its arrays: see `opc_mesh_get_triangle`.
+pub const OPC_INDEX_PACKED: u32 = 3;
 /// Three floats to a vertex.
 pub const OPC_VERTEX_FLOAT: u32 = 0;
 /// Three doubles to a vertex, which are rounded to floats as they are read.
@@ -25,6 +28,7 @@ const _: () = assert!(
     OPC_INDEX_U32 == format::INDEX_U32
         && OPC_INDEX_U16 == format::INDEX_U16
         && OPC_INDEX_NONE == format::INDEX_NONE
+        && OPC_INDEX_PACKED == format::INDEX_PACKED
         && OPC_VERTEX_FLOAT == format::VERTEX_F32
         && OPC_VERTEX_DOUBLE == format::VERTEX_F64
         && OPC_UNKNOWN_COUNT == UNKNOWN_COUNT
@@ -101,4 +105,20 @@ pub extern "C" fn opc_mesh_init(
 #[unsafe(no_mangle)]
 pub extern "C" fn opc_mesh_validate(mesh: Option<&opc_mesh>) -> opc_status {
     guard(|| Reader::new(required(mesh, "the mesh")?.native())?.check_indices())
+}
+
+/// Reads a triangle's three corners as queries do, whatever the mesh's layout. A vertex that does not exist is NaN.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn opc_mesh_get_triangle(
+    mesh: Option<&opc_mesh>,
+    triangle: u32,
+    corners: *mut opc_point,
+) -> opc_status {
+    guard(|| {
+        let read = required(mesh, "the mesh")?.native().triangle(triangle)?;
+        // SAFETY: the caller vouches for the room.
+        let places = unsafe { array_mut(corners, read.len(), "the array for the corners") }?;
+        places.iter_mut().zip(read).for_each(|(place, corner)| *place = opc_point::from_native(corner));
+        Ok(())
+    })
 }

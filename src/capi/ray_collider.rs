@@ -9,10 +9,10 @@ use super::model::opc_model;
 use super::pointers::{Mirror, mirror, required};
 use super::shapes::{opc_matrix, opc_ray};
 use super::status::{attempt, catch_panic, guard, opc_status, status_of};
-use crate::colliders::ray_way::{self, by_way};
+use crate::colliders::ray_way::{self, by_source, by_way};
 use crate::error::{Flow, Stop};
 use crate::simd::{Simd, dispatch_with, unlikely};
-use crate::{List, RayCollider, RayHit, RayMode, Report, Result};
+use crate::{Body, List, RayCollider, RayHit, RayMode, Report, Result};
 
 /// Where a ray meets a triangle: OPCODE's CollisionFace. The point is `(1 - u - v) a + u b + v c` of its corners.
 #[repr(C)]
@@ -58,11 +58,11 @@ impl opc_ray_collider {
     #[inline(always)]
     pub(super) fn settings(&self) -> RayCollider {
         // SAFETY: it is a reference. The compiler would otherwise load its neighbours too, and wait for their stores.
-        let closest_hit = unsafe { ptr::read_volatile(&self.closest_hit) };
-        let mode = match (self.base.has(OPC_FLAG_FIRST_CONTACT), closest_hit) {
-            (true, _) => RayMode::First,
-            (false, true) => RayMode::Closest,
-            (false, false) => RayMode::All,
+        let is_closest = || unsafe { ptr::read_volatile(&self.closest_hit) };
+        let mode = match self.base.has(OPC_FLAG_FIRST_CONTACT) {
+            true => RayMode::First,
+            false if is_closest() => RayMode::Closest,
+            false => RayMode::All,
         };
         RayCollider::new(mode)
             .culling(self.culling)
@@ -153,11 +153,12 @@ pub unsafe extern "C" fn opc_ray_collide(
     // SAFETY: the caller vouches for the collider.
     match (NonNull::new(collider).map(Caller), ray, model) {
         (Some(caller), Some(ray), Some(model)) if caller.is_plain(cache.is_some()) => catch_panic(move || {
-            by_way!(ray_way::choose(&caller.collider().settings(), model.model.bvh()), WAY => {
+            let body = Body::new(&model.model, model.queried.native());
+            by_source!(body, PACKED => by_way!(ray_way::choose(&caller.collider().settings(), body.bvh), WAY => {
                 dispatch_with!(simd, caller: Caller, ray: &opc_ray, model: &opc_model, world: Option<&opc_matrix> => {
-                    status_of(caller.record(caller.search_plainly::<_, WAY>(simd, ray, model, world)))
+                    status_of(caller.record(caller.search_plainly::<_, WAY, PACKED>(simd, ray, model, world)))
                 }; -> opc_status)
-            })
+            }))
         }),
         (caller, ..) => {
             unlikely();
@@ -209,7 +210,7 @@ impl Caller {
     }
 
     #[inline(always)]
-    fn search_plainly<S: Simd, const WAY: u8>(
+    fn search_plainly<S: Simd, const WAY: u8, const PACKED: bool>(
         self,
         simd: S,
         ray: &opc_ray,
@@ -220,7 +221,7 @@ impl Caller {
         // SAFETY: the caller vouches for the collider's mesh.
         let body = unsafe { self.collider().base.plain_body(model, pose.as_ref()) };
         self.clear_destination();
-        let (report, _) = settings.search::<S, WAY>(
+        let (report, _) = settings.search::<S, WAY, PACKED>(
             simd,
             ray.load(),
             &body,

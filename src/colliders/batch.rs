@@ -4,6 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::ray_hits::HitRules;
 use super::ray_party::Party;
+use super::ray_sources::{Copied, SourceOf};
 use crate::bvh::{PARTY_SIZE, Visits};
 use crate::geometry::Line;
 use crate::threads::for_each_run;
@@ -65,7 +66,11 @@ impl RayCollider {
     ) -> Result<Report> {
         let checked = rays.iter().map(Line::from).take_while(|ray| ray.check().is_ok());
         let (local, mut visits) = (checked.map(|ray| ray.local_to(body.pose)), Visits::default());
-        let done = Party::cast(body.bvh, (rules, body.triangles()?), local, hits, &mut visits)?;
+        let done = if body.shows_packed_leaves() {
+            Party::cast(body.bvh, (rules, Copied::of(body)?), local, hits, &mut visits)?
+        } else {
+            Party::cast(body.bvh, (rules, body.triangles()?), local, hits, &mut visits)?
+        };
         let mut report = Report { box_tests: visits.boxes, triangle_tests: visits.triangles, ..Report::default() };
         for (index, (ray, place)) in (start..).zip(rays.iter().zip(&mut *hits)).skip(done) {
             ray.check().map_err(|error| error.in_batch(index))?;

@@ -11,6 +11,7 @@ mod ray_goals;
 mod ray_hits;
 mod ray_party;
 mod ray_search;
+mod ray_sources;
 pub(crate) mod ray_way;
 mod report;
 mod slabs;

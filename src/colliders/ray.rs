@@ -2,12 +2,12 @@
 
 use super::ray_hits::HitRules;
 use super::ray_search::retest;
-use super::ray_way::{self, by_way};
+use super::ray_sources::SourceOf;
+use super::ray_way::{self, by_source, by_way};
 use super::report::Report;
 use crate::bvh::EARLY_BREADTH;
 use crate::error::{Flow, Stop};
 use crate::geometry::Line;
-use crate::model::Triangles;
 use crate::simd::*;
 use crate::{Body, List, Ray, Result};
 
@@ -142,7 +142,9 @@ impl RayCollider {
             return Ok(Report::from_cache(1, 1));
         }
         let way = ray_way::choose(self, body.bvh);
-        let (report, hit) = by_way!(way, WAY => dispatch!(simd => self.search::<_, WAY>(simd, ray, body, on_hit)))?;
+        let (report, hit) = by_source!(body, PACKED => by_way!(way, WAY => {
+            dispatch!(simd => self.search::<_, WAY, PACKED>(simd, ray, body, on_hit))
+        }))?;
         cache.zip(hit).into_iter().for_each(|(cache, triangle)| *cache = triangle);
         Ok(report)
     }
@@ -158,9 +160,9 @@ impl RayCollider {
     }
 
     #[inline(always)]
-    pub(super) fn check<'a>(&self, ray: Line, body: &Body<'a>) -> Result<(HitRules, Triangles<'a>)> {
+    pub(super) fn check<'a, R: SourceOf<'a>>(&self, ray: Line, body: &Body<'a>) -> Result<(HitRules, R)> {
         ray.check()?;
         body.check_pose()?;
-        Ok((HitRules::new(self, body)?, body.triangles()?))
+        Ok((HitRules::new(self, body)?, R::of(body)?))
     }
 }

@@ -1,16 +1,20 @@
 //! Taking one ray through a mesh, a leg at a time.
 
+use std::marker::PhantomData;
+
 use glam::Vec3;
 
 use super::leg::Leg;
-use super::ray_goals::{EveryHit, Goal, OneHit};
+use super::ray_goals::{EveryHit, Goal, OneHit, Progress};
 use super::ray_hits::ExactHit;
-use super::ray_search::{Progress, Search, Segment};
+use super::ray_search::{Search, Segment};
+use super::ray_sources::{Copied, SourceOf};
 use super::ray_way as way;
 use super::slabs::Slabs;
 use crate::bvh::{Intent, Outset, OutsetRows, Visits};
 use crate::error::{Flow, Stop};
 use crate::geometry::Line;
+use crate::model::Triangles;
 use crate::simd::*;
 use crate::{Body, RayCollider, RayHit, Report, Result};
 
@@ -20,29 +24,23 @@ type Outcome = Result<(Report, Option<u32>)>;
 impl RayCollider {
     /// The C interface has its own copies, in which the arguments and the report stay in registers.
     #[inline(always)]
-    pub(crate) fn search<S: Simd, const WAY: u8>(
+    pub(crate) fn search<S: Simd, const WAY: u8, const PACKED: bool>(
         &self,
         simd: S,
         ray: Line,
         body: &Body,
         on_hit: impl FnMut(RayHit) -> Flow,
     ) -> Outcome {
-        let course = Course::new(self, ray, body);
-        if const { WAY == way::ALL } {
-            course.find_all(simd, on_hit)
-        } else if const { WAY == way::FIRST } {
-            course.find_one::<S, false, false>(simd, on_hit)
-        } else if const { WAY == way::CLOSEST } {
-            course.find_one::<S, true, false>(simd, on_hit)
+        if const { !PACKED } {
+            Course::<Triangles>::new(self, ray, body).find::<S, WAY>(simd, on_hit)
         } else {
-            debug_assert_eq!(WAY, way::CLOSEST_IN_HALVES);
-            course.find_one::<S, true, true>(simd, on_hit)
+            Course::<Copied>::new(self, ray, body).find::<S, WAY>(simd, on_hit)
         }
     }
 }
 
 /// A ray that is ready for the boxes, and has not been checked.
-struct Course<'a> {
+struct Course<'a, R> {
     collider: &'a RayCollider,
     body: &'a Body<'a>,
     given: Line,
@@ -51,14 +49,29 @@ struct Course<'a> {
     /// These two serve only a body that is not scaled.
     slabs: Slabs,
     bound: f32,
+    source: PhantomData<R>,
 }
 
-impl<'a> Course<'a> {
+impl<'a, R: SourceOf<'a>> Course<'a, R> {
     #[inline(always)]
     fn new(collider: &'a RayCollider, given: Line, body: &'a Body) -> Self {
         let ray = given.local_to(body.pose);
         let slabs = Slabs::new(ray.origin, ray.direction, None, Vec3::ZERO);
-        Self { collider, body, given, ray, slabs, bound: slabs.bound(collider.max_distance) }
+        Self { collider, body, given, ray, slabs, bound: slabs.bound(collider.max_distance), source: PhantomData }
+    }
+
+    #[inline(always)]
+    fn find<S: Simd, const WAY: u8>(&self, simd: S, on_hit: impl FnMut(RayHit) -> Flow) -> Outcome {
+        if const { WAY == way::ALL } {
+            self.find_all(simd, on_hit)
+        } else if const { WAY == way::FIRST } {
+            self.find_one::<S, false, false>(simd, on_hit)
+        } else if const { WAY == way::CLOSEST } {
+            self.find_one::<S, true, false>(simd, on_hit)
+        } else {
+            debug_assert_eq!(WAY, way::CLOSEST_IN_HALVES);
+            self.find_one::<S, true, true>(simd, on_hit)
+        }
     }
 
     #[inline(always)]
@@ -144,23 +157,23 @@ impl<'a> Course<'a> {
         simd: S,
         leg: Leg,
         rows: &'b mut OutsetRows,
-    ) -> Outset<'b, Search<'a, G>, Segment> {
-        let test = self.body.scale.is_none().then_some(Segment { slabs: self.slabs, leg });
+    ) -> Outset<'b, Search<G, R>, Segment<R>> {
+        let test = self.body.scale.is_none().then_some(Segment::new(self.ray, self.slabs, leg));
         let intent = Intent { test, breadth: G::MODE.breadth(), room: 0, mesh: Some(self.body.mesh) };
         Outset::new(simd, self.body.bvh, intent, rows)
     }
 
     #[inline(always)]
-    fn check<G>(&self, progress: Progress<G>) -> Result<Search<'a, G>> {
-        let (rules, triangles) = self.collider.check(self.given, self.body)?;
-        Ok(Search { ray: self.ray, triangles, rules, progress })
+    fn check<G>(&self, progress: Progress<G>) -> Result<Search<G, R>> {
+        let (rules, source) = self.collider.check(self.given, self.body)?;
+        Ok(Search { ray: self.ray, source, rules, progress })
     }
 
     /// Moves a search on to what is left of the ray, and tells whether there is any.
     ///
     /// A hit nearly always leaves nothing. It has a branch of its own, so that a wrong guess is found out early.
     #[inline(always)]
-    fn next_leg<G: Goal>(&self, search: &mut Search<G>) -> bool {
+    fn next_leg<G: Goal>(&self, search: &mut Search<G, R>) -> bool {
         if !search.progress.has_hit {
             search.progress.leg = search.progress.leg.rest(self.bound);
             return search.progress.leg.has_length();

@@ -1,7 +1,11 @@
 //! What a search does with a ray's hits, in each [`RayMode`].
 
-use super::ray_hits::ExactHit;
+use super::leg::Leg;
+use super::ray_hits::{ExactHit, HitRules};
+use crate::bvh::Visits;
 use crate::error::{Flow, Stop};
+use crate::geometry::Crossing;
+use crate::simd::*;
 use crate::{RayHit, RayMode};
 
 pub(super) trait Goal {
@@ -13,6 +17,43 @@ pub(super) trait Goal {
     #[inline(always)]
     fn nearest(&self) -> ExactHit {
         ExactHit::MISS
+    }
+}
+
+/// How far a search has come.
+pub(super) struct Progress<G> {
+    pub goal: G,
+    pub leg: Leg,
+    /// This is known long before the hit's distance is.
+    pub has_hit: bool,
+    pub visits: Visits,
+}
+
+impl<G: Goal> Progress<G> {
+    #[inline(always)]
+    pub fn new(goal: G, leg: Leg) -> Self {
+        Self { goal, leg, has_hit: false, visits: Visits::default() }
+    }
+
+    /// Shows the goal each hit among the given lanes. `id_in` tells a lane's triangle.
+    #[inline(always)]
+    pub fn take_hits<S: Simd>(
+        &mut self,
+        _: S,
+        rules: &HitRules,
+        crossing: &Crossing<S>,
+        lanes: LaneMask,
+        id_in: impl Fn(usize) -> u32,
+    ) -> Flow {
+        let hits = bits(rules.hits(crossing)) & lanes;
+        if hits != 0 {
+            self.has_hit = true;
+            let places = crossing.places();
+            for lane in each_lane(hits) {
+                self.goal.take(ExactHit::new::<S>(&places, lane, id_in(lane)))?;
+            }
+        }
+        Ok(())
     }
 }
 

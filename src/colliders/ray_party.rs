@@ -2,18 +2,21 @@
 
 use std::hint::select_unpredictable;
 use std::iter::FusedIterator;
+use std::marker::PhantomData;
 
 use glam::{Vec3, Vec3A, Vec4};
 
 use super::leg::Leg;
 use super::ray_hits::{ExactHit, HitRules};
+use super::ray_sources::Source;
 use super::slabs::Slabs;
 use crate::RayHit;
 use crate::bvh::{BoxTest, Bvh, MAX_BATCHES, MEMBER_BITS, Node, PARTY_SIZE, Query, Visits, walk_together};
 use crate::error::{Flow, Stop};
-use crate::geometry::{Line, Wedge, cross_triangle, plainly_passes, widen_point};
+use crate::geometry::{Line, Sight, Wedge, cross_triangle, plainly_passes, widen_point};
 use crate::memory::{Places, Stack, places};
-use crate::model::{Read, Triangles};
+use crate::mesh::PackedLeaf;
+use crate::model::Read;
 use crate::simd::*;
 
 /// A party does not visit nearer boxes first. Where rays meet so many that each needs more nodes than this for a leg,
@@ -29,13 +32,13 @@ const CROSSED_BATCHES: usize = 3;
 /// Rays in the frame of a mesh. Each walks a [`Leg`] at a time, and once it has its answer another takes its place.
 ///
 /// A hit does not shorten a leg. When it is found depends on the sieve, and the walk must be the same at every level.
-pub(super) struct Party<'a> {
+pub(super) struct Party<'a, R> {
     members: &'a mut [Member; PARTY_SIZE],
     /// A bit for each place that is taken.
     present: u32,
     /// The number of rays that have had a place.
     admitted: usize,
-    triangles: Triangles<'a>,
+    source: R,
     rules: HitRules,
     max_boxes: usize,
     /// The triangles that the sieve let through.
@@ -55,11 +58,18 @@ struct Member {
     origin: Vec4,
     direction: Vec4,
     hit: ExactHit,
+    sight: Sight,
 }
 
 impl Member {
     #[inline(always)]
-    fn new(place: usize, number: usize, Line { origin, direction }: Line, tree: &Bvh, reach: f32) -> Self {
+    fn new<R: Source>(
+        place: usize,
+        number: usize,
+        ray @ Line { origin, direction }: Line,
+        tree: &Bvh,
+        reach: f32,
+    ) -> Self {
         let slabs = Slabs::new(origin, direction, None, Vec3::ZERO);
         Self {
             slabs,
@@ -70,11 +80,12 @@ impl Member {
             origin: origin.extend(0.0),
             direction: direction.extend(0.0),
             hit: ExactHit::MISS,
+            sight: R::sight(ray),
         }
     }
 }
 
-impl Party<'_> {
+impl<R: Source> Party<'_, R> {
     /// Finds the nearest hit of each ray. Returns how many of the first it has done: it gives up where parties do not
     /// pay, or the mesh is scaled or is one leaf.
     ///
@@ -82,18 +93,18 @@ impl Party<'_> {
     #[inline(never)]
     pub fn cast(
         bvh: &Bvh,
-        (rules, triangles): (HitRules, Triangles),
+        (rules, source): (HitRules, R),
         mut rays: impl FusedIterator<Item = Line>,
         hits: &mut [RayHit],
         visits: &mut Visits,
     ) -> Result<usize, Stop> {
-        if triangles.scale.is_some() || bvh.root().is_leaf() {
+        if source.scale().is_some() || bvh.root().is_leaf() {
             return Ok(0);
         }
         let mut rows = storage();
-        let nobody = Member::new(0, 0, Line { origin: Vec3A::ZERO, direction: Vec3A::X }, bvh, 0.0);
+        let nobody = Member::new::<R>(0, 0, Line { origin: Vec3A::ZERO, direction: Vec3A::X }, bvh, 0.0);
         let (members, likely) = (&mut [nobody; PARTY_SIZE], Queue::new(&mut rows));
-        let mut party = Party { members, present: 0, admitted: 0, triangles, rules, max_boxes: 0, likely };
+        let mut party = Party { members, present: 0, admitted: 0, source, rules, max_boxes: 0, likely };
         loop {
             dispatch!(simd => party.regroup(simd, bvh, &mut rays, hits))?;
             if party.present == 0 {
@@ -118,7 +129,7 @@ impl Party<'_> {
             present |= select_unpredictable(leg.has_length(), *alone, 0);
         }
         for (place, ray) in each_bit(!present).zip(rays) {
-            self.members[place] = Member::new(place, self.admitted, ray, tree, rules.reach(&ExactHit::MISS));
+            self.members[place] = Member::new::<R>(place, self.admitted, ray, tree, rules.reach(&ExactHit::MISS));
             (present, self.admitted) = (present | 1 << place, self.admitted + 1);
         }
         self.present = present;
@@ -129,13 +140,27 @@ impl Party<'_> {
         each_bit(self.present).map(|place| self.members[place].number).min().unwrap_or(0)
     }
 
+    /// Only a third of the triangles whose boxes a ray meets are hit, so a sieve pays where batches are full.
+    #[inline(always)]
+    fn sift<S: Simd>(&mut self, simd: S, batches: Batches) -> Flow {
+        let mut read_places = places();
+        let read = read_triangles::<S, MAX_BATCHES>(simd, &self.source, batches, &mut read_places)?;
+        let mut likely = self.likely.lend();
+        for (tickets, (corners, lanes)) in batches.ids.iter().zip(&*read) {
+            let [origins, directions] = rays_of(simd, self.members, tickets);
+            let passed = plainly_passes(directions, &Wedge::new(corners, origins));
+            likely.push_lanes([u32x8::load_array_ref(simd, tickets)], lanes & !passed);
+        }
+        Ok(())
+    }
+
     /// Reading, testing and keeping go in loops of their own, so that the processor overlaps their turns.
     #[inline(always)]
     fn test_likely<S: Simd>(&mut self, simd: S) -> Flow {
         for batches in self.likely.take().groups(CROSSED_BATCHES) {
             let (mut read_places, mut crossed_places) = (places(), places());
             let mut crossed = Stack::<_, { CROSSED_BATCHES * WIDTH / 2 }>::new(&mut crossed_places);
-            let read = read_triangles::<S, CROSSED_BATCHES>(simd, &self.triangles, batches, &mut read_places)?;
+            let read = read_triangles::<S, CROSSED_BATCHES>(simd, &self.source, batches, &mut read_places)?;
             for (tickets, (corners, lanes)) in batches.ids.iter().zip(&*read) {
                 let [origins, directions] = rays_of(simd, self.members, tickets);
                 for first in (0..WIDTH).step_by(<Doubles<S>>::LEN) {
@@ -147,7 +172,7 @@ impl Party<'_> {
             let parts = batches.ids.as_flattened().chunks_exact(<Doubles<S>>::LEN);
             for (tickets, (lanes, places)) in parts.zip(&*crossed) {
                 for (lane, &ticket) in tickets.iter().enumerate() {
-                    let hit = ExactHit::new::<S>(places, lane, ticket >> MEMBER_BITS);
+                    let hit = ExactHit::new::<S>(places, lane, self.source.id(ticket >> MEMBER_BITS));
                     self.members[ticket as usize % PARTY_SIZE].hit.keep_nearer(hit, lanes >> lane & 1 != 0);
                 }
             }
@@ -160,7 +185,7 @@ impl Party<'_> {
 #[inline(always)]
 fn read_triangles<'a, S: Simd, const N: usize>(
     simd: S,
-    triangles: &Triangles,
+    source: &impl Source,
     tickets: Batches,
     places: &'a mut Places<Read<S>, N>,
 ) -> Result<Stack<'a, Read<S>, N>, Stop> {
@@ -168,7 +193,7 @@ fn read_triangles<'a, S: Simd, const N: usize>(
     for (ids, tickets) in ids.iter_mut().zip(tickets.ids) {
         *ids = (u32x8::load_array_ref(simd, tickets) >> MEMBER_BITS).into();
     }
-    triangles.read_each(simd, Batches { ids: &ids[..tickets.ids.len()], ..tickets }, &mut read)?;
+    source.read_each(simd, Batches { ids: &ids[..tickets.ids.len()], ..tickets }, &mut read)?;
     Ok(read)
 }
 
@@ -184,13 +209,13 @@ fn rays_of<S: Simd>(simd: S, members: &[Member; PARTY_SIZE], tickets: &[u32; WID
     [transpose(simd, &origins), transpose(simd, &directions)]
 }
 
-impl Query for Party<'_> {
+impl<R: Source> Query for Party<'_, R> {
     const IS_PARTY: bool = true;
     const READS_AHEAD: bool = true;
 
     #[inline(always)]
     fn box_test(&mut self) -> impl BoxTest {
-        Turn { members: self.members, member: &self.members[0] }
+        Turn::<R> { members: self.members, member: &self.members[0], source: PhantomData }
     }
 
     #[inline(always)]
@@ -203,32 +228,32 @@ impl Query for Party<'_> {
         self.test_batches(simd, Batches { ids: std::slice::from_ref(tickets), count: count_lanes(simd, lanes) })
     }
 
-    /// Only a third of the triangles that a ray comes near are hit, so a sieve pays where batches are full.
     #[inline(always)]
     fn test_batches<S: Simd>(&mut self, simd: S, batches: Batches) -> Flow {
-        let mut read_places = places();
-        let read = read_triangles::<S, MAX_BATCHES>(simd, &self.triangles, batches, &mut read_places)?;
-        let mut likely = self.likely.lend();
-        for (tickets, (corners, lanes)) in batches.ids.iter().zip(&*read) {
-            let [origins, directions] = rays_of(simd, self.members, tickets);
-            let passed = plainly_passes(directions, &Wedge::new(corners, origins));
-            likely.push_lanes([u32x8::load_array_ref(simd, tickets)], lanes & !passed);
+        if const { R::IS_PACKED } {
+            for (index, tickets) in batches.ids.iter().enumerate() {
+                self.likely.push_lanes([u32x8::load_array_ref(simd, tickets)], batches.lanes(index));
+            }
+        } else {
+            self.sift(simd, batches)?;
         }
-        drop(likely);
         if self.likely.has_room_for(MAX_BATCHES + 1) { Ok(()) } else { outlined!(simd, self.test_likely(simd)) }
     }
 }
 
 /// The test of boxes, for one member at a time.
-struct Turn<'a> {
+struct Turn<'a, R> {
     members: &'a [Member; PARTY_SIZE],
     member: &'a Member,
+    source: PhantomData<R>,
 }
 
-impl BoxTest for Turn<'_> {
+impl<R: Source> BoxTest for Turn<'_, R> {
+    const SIFTS: bool = R::IS_PACKED;
+
     #[inline(always)]
-    fn tickets<S: Simd>(&self, simd: S, node: &Node) -> u32x8<S> {
-        node.links(simd) << MEMBER_BITS | self.member.place
+    fn tickets<S: Simd>(&self, links: u32x8<S>) -> u32x8<S> {
+        links << MEMBER_BITS | self.member.place
     }
 
     #[inline(always)]
@@ -245,6 +270,11 @@ impl BoxTest for Turn<'_> {
     fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>) {
         let (met, entry) = self.member.slabs.test_thin(simd, node, &self.member.leg);
         (bits(met), entry)
+    }
+
+    #[inline(always)]
+    fn sift_leaf<S: Simd>(&self, simd: S, leaf: &PackedLeaf) -> LaneMask {
+        self.member.sight.may_meet(simd, &leaf.0)
     }
 
     #[inline(always)]

@@ -41,3 +41,17 @@ macro_rules! by_way {
     };
 }
 pub(crate) use by_way;
+
+/// `by_source!(body, PACKED => expression)` does the same for whether the body's rays read a packed model's leaves.
+macro_rules! by_source {
+    ($body:expr, $name:ident => $search:expr) => {
+        if $body.shows_packed_leaves() {
+            const $name: bool = true;
+            $search
+        } else {
+            const $name: bool = false;
+            $search
+        }
+    };
+}
+pub(crate) use by_source;

@@ -39,11 +39,11 @@ pub(crate) use line::Line;
 pub(crate) use nearest::{PointPair, nearest_of_triangles, nearest_to_box, nearest_to_origin, nearest_to_segment};
 pub(crate) use pose::{Pose, is_orthonormal, skew};
 pub(crate) use probes::{AabbProbe, CapsuleProbe, ObbProbe, PlanesProbe, Probe, SphereProbe};
-pub(crate) use ray_triangle::{Crossing, cross_triangle};
+pub(crate) use ray_triangle::{Crossing, cross_one_triangle, cross_triangle};
 pub(crate) use round_sweep::MovingCore;
 pub use shapes::{Capsule, MAX_COORDINATE, Obb, Plane, Ray, Sphere};
 pub(crate) use shapes::{check_position, check_size};
-pub(crate) use sieve::{Doubt, Verdict, Wedge, plainly_passes, plainly_pierce};
+pub(crate) use sieve::{ByAxis, Doubt, Sight, Verdict, Wedge, plainly_passes, plainly_pierce};
 pub(crate) use triangle_triangle::{sift_triangles, triangles_touch};
 
 /// Bounds the rounding of a short calculation in floats, as a share of its largest input.

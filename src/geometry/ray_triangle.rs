@@ -1,6 +1,8 @@
 //! Where a ray crosses a triangle.
 
-use super::{DOUBLE_SLACK, Triangle};
+use glam::Vec3;
+
+use super::{DOUBLE_SLACK, Line, Triangle};
 use crate::simd::*;
 
 /// Where a ray crosses the plane of each triangle. The point is `(1 - u - v) a + u b + v c`.
@@ -26,17 +28,30 @@ impl<S: Simd> Crossing<S> {
     }
 }
 
-/// Crosses triangles with a ray, by Cramer's rule.
-///
-/// It is watertight because each determinant is given a bound on its own rounding: whatever exact arithmetic would hit
-/// is hit, so a ray through a shared edge or corner hits every triangle there. One seen edge-on is never hit.
+/// Crosses triangles with a ray.
 #[inline(always)]
 pub(crate) fn cross_triangle<S: Simd>(
     origin: V3<Doubles<S>>,
     direction: V3<Doubles<S>>,
-    triangle: &Triangle<Doubles<S>>,
+    &Triangle { a, b, c }: &Triangle<Doubles<S>>,
 ) -> Crossing<S> {
-    let (to_a, ab, ac) = (triangle.a - origin, triangle.b - triangle.a, triangle.c - triangle.a);
+    cross(origin, direction, [a, b, c])
+}
+
+/// The same for one triangle, whose crossing is in the first lane.
+#[inline(always)]
+pub(crate) fn cross_one_triangle<S: Simd>(simd: S, ray: Line, [a, b, c]: [Vec3; 3]) -> Crossing<Baseline> {
+    let corners = [Lone::new(simd, a), Lone::new(simd, b), Lone::new(simd, c)];
+    cross(Lone::new(simd, ray.origin), Lone::new(simd, ray.direction), corners)
+}
+
+/// By Cramer's rule.
+///
+/// It is watertight because each determinant is given a bound on its own rounding: whatever exact arithmetic would hit
+/// is hit, so a ray through a shared edge or corner hits every triangle there. One seen edge-on is never hit.
+#[inline(always)]
+fn cross<S: Simd, V: Space<S>>(origin: V, direction: V, [a, b, c]: [V; 3]) -> Crossing<S> {
+    let (to_a, ab, ac) = (a - origin, b - a, c - a);
     // The bounds are negative, being the least that still counts as zero.
     let size = (ab.abs() + ac.abs()).sum();
     let rounding = size * (to_a.abs().sum() + size) * (-DOUBLE_SLACK / 8.0);

@@ -118,6 +118,9 @@ impl Reader<'_> {
     /// [`Self::gather`] for any mesh and any triangles, though slowly for the usual ones.
     #[inline(always)]
     fn gather_unusual<S: Simd>(self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Triangle<f32x8<S>>, Stop> {
+        if let Some(packed) = self.as_packed() {
+            return Ok(packed.gather(simd, ids));
+        }
         let mesh = self.0;
         let gathered = match (mesh.callback, mesh.vertex_format, mesh.index_format) {
             (None, VERTEX_F32, INDEX_U16) => self.gather_whole::<S, false>(simd, INDEX_U16, ids),

@@ -38,7 +38,7 @@ impl Mesh<'_> {
         if mesh.is_indexed() {
             [ids[0], ids[3], ids[7]].into_iter().for_each(|id| prefetch(mesh.triangle_address(id)));
             hint.into_iter().flat_map(|hint| hint.0).for_each(|index| prefetch(mesh.vertex_address(index)));
-        } else if !self.has_callback() {
+        } else if self.has_vertices() {
             ids.iter().for_each(|&id| prefetch(mesh.vertex_address(3 * id + 1)));
         }
     }

@@ -5,6 +5,7 @@ mod gather;
 mod hint;
 mod load;
 mod owned;
+mod packed;
 mod read;
 
 use std::ffi::c_void;
@@ -23,6 +24,7 @@ pub(crate) mod format {
     pub const INDEX_U32: u32 = 0;
     pub const INDEX_U16: u32 = 1;
     pub const INDEX_NONE: u32 = 2;
+    pub const INDEX_PACKED: u32 = 3;
     pub const VERTEX_F32: u32 = 0;
     pub const VERTEX_F64: u32 = 1;
 }
@@ -179,9 +181,21 @@ impl<'a> Mesh<'a> {
         self.triangle_count as usize
     }
 
+    /// A triangle's corners, as queries read them. A vertex that does not exist is NaN.
+    pub fn triangle(&self, number: u32) -> Result<[Vec3; 3]> {
+        Error::unless(number < self.triangle_count, "the triangle", "is not in the mesh")?;
+        Ok(Reader::new(self)?.triangle(number)?)
+    }
+
     /// Whether reading it runs the caller's code, which must stay on the caller's thread.
     pub(crate) fn has_callback(&self) -> bool {
         self.callback.is_some()
+    }
+
+    /// Whether its corners are in an array of vertices.
+    #[inline(always)]
+    fn has_vertices(&self) -> bool {
+        !self.has_callback() && self.index_format != format::INDEX_PACKED
     }
 
     /// Refuses a description that cannot be read. Only one from C can be wrong.
@@ -216,6 +230,9 @@ impl<'a> Mesh<'a> {
             return Ok(());
         }
         Error::unless(!self.triangles.is_null(), "the mesh's triangle array", Error::IS_NULL)?;
+        if self.is_packed() {
+            return Ok(());
+        }
         Error::unless(self.index_format <= format::INDEX_U16, "the mesh's index format", "is unknown")?;
         let holds_indices = self.triangle_stride >= 12 >> self.index_format;
         Error::unless(holds_indices, "the mesh's triangle stride", "is less than three indices")
@@ -224,4 +241,5 @@ impl<'a> Mesh<'a> {
 
 pub(crate) use hint::Hint;
 pub(crate) use owned::OwnedMesh;
+pub(crate) use packed::PackedLeaf;
 pub(crate) use read::Reader;

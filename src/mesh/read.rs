@@ -31,7 +31,7 @@ impl<'a> Reader<'a> {
     /// Whether it has an array of indices.
     #[inline(always)]
     pub fn is_indexed(self) -> bool {
-        !self.0.has_callback() && self.0.index_format != INDEX_NONE
+        self.0.has_vertices() && self.0.index_format != INDEX_NONE
     }
 
     /// Refuses a mesh in which a triangle names a vertex that does not exist.
@@ -41,10 +41,10 @@ impl<'a> Reader<'a> {
 
     /// The same for some triangles, which must exist.
     pub fn check_indices_in(self, triangles: Range<u32>) -> Result<()> {
-        match (self.0.has_callback(), self.0.index_format) {
-            (true, _) => Ok(()),
-            (false, INDEX_U32) => self.check_indices_of(INDEX_U32, triangles),
-            (false, index_format) => self.check_indices_of(index_format, triangles),
+        match (self.0.has_vertices(), self.0.index_format) {
+            (false, _) => Ok(()),
+            (true, INDEX_U32) => self.check_indices_of(INDEX_U32, triangles),
+            (true, index_format) => self.check_indices_of(index_format, triangles),
         }
     }
 
@@ -64,7 +64,7 @@ impl<'a> Reader<'a> {
     /// The mesh as plain vertices and indices. If it has no array of known length, each corner is a vertex.
     pub fn copy(self) -> Result<(List<Vec3>, List<[u32; 3]>)> {
         let (mesh, count) = (self.0, self.0.triangle_count());
-        if count > 0 && !mesh.has_callback() && mesh.vertex_count != super::UNKNOWN_COUNT {
+        if count > 0 && mesh.has_vertices() && mesh.vertex_count != super::UNKNOWN_COUNT {
             let vertices = List::from_fn(mesh.vertex_count as usize, |index| self.vertex(index as u32))?;
             return Ok((vertices, List::from_fn(count, |id| self.indices(mesh.index_format, id as u32))?));
         }
@@ -84,6 +84,9 @@ impl<'a> Reader<'a> {
             // SAFETY: that was just checked.
             return unsafe { self.ask(callback, &[id], &mut corners) }.map(|()| corners);
         }
+        if let Some(packed) = self.as_packed() {
+            return Ok(packed.triangle(id));
+        }
         let [a, b, c] = self.indices(self.0.index_format, id);
         Ok([self.vertex(a), self.vertex(b), self.vertex(c)])
     }
@@ -91,9 +94,9 @@ impl<'a> Reader<'a> {
     /// One corner of a triangle, which must exist.
     #[inline(always)]
     pub fn corner(self, id: u32, corner: usize) -> Result<Vec3, Stop> {
-        match self.0.callback {
-            Some(_) => Ok(self.triangle(id)?[corner]),
-            None => Ok(self.vertex(self.indices(self.0.index_format, id)[corner])),
+        match self.0.has_vertices() {
+            false => Ok(self.triangle(id)?[corner]),
+            true => Ok(self.vertex(self.indices(self.0.index_format, id)[corner])),
         }
     }
 
@@ -119,10 +122,10 @@ impl<'a> Reader<'a> {
                 self.indices(index_format, id).into_iter().for_each(|index| prefetch(self.vertex_address(index)));
             }
         };
-        match (self.0.has_callback(), self.0.index_format) {
-            (true, _) => {}
-            (false, INDEX_U32) => corners(INDEX_U32),
-            (false, index_format) => corners(index_format),
+        match (self.0.has_vertices(), self.0.index_format) {
+            (false, _) => {}
+            (true, INDEX_U32) => corners(INDEX_U32),
+            (true, index_format) => corners(index_format),
         }
     }
 

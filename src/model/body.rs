@@ -93,6 +93,13 @@ impl<'a> Body<'a> {
     /// Checks the mesh, and gives access to its triangles.
     #[inline(always)]
     pub(crate) fn triangles(&self) -> Result<Triangles<'a>> {
+        self.check_counts()?;
+        Ok(Triangles { reader: Reader::new(self.mesh)?, scale: self.scale, surface: self.surface, filter: self.filter })
+    }
+
+    /// Refuses a mesh or a surface that cannot be the tree's.
+    #[inline(always)]
+    pub(crate) fn check_counts(&self) -> Result<()> {
         let (expected, found) = (self.bvh.primitive_count(), self.mesh.triangle_count());
         if found < expected {
             return Err(Error::WrongCount { what: "triangles", expected, found });
@@ -100,7 +107,7 @@ impl<'a> Body<'a> {
         if let Some(found) = self.surface.map(Surface::triangle_count).filter(|&found| found != expected) {
             return Err(Error::WrongCount { what: "triangles in the surface", expected, found });
         }
-        Ok(Triangles { reader: Reader::new(self.mesh)?, scale: self.scale, surface: self.surface, filter: self.filter })
+        Ok(())
     }
 
     /// For a cache: a triangle's corners, if they are finite and nothing stands in the way of a few loads.
@@ -111,6 +118,12 @@ impl<'a> Body<'a> {
             count <= self.mesh.triangle_count() && self.surface.is_none_or(|it| it.triangle_count() == count);
         let is_plain = is_whole && self.scale.is_none() && self.filter.is_none() && (id as usize) < count;
         if is_plain { self.mesh.corners_at_hand(id) } else { None }
+    }
+
+    /// Whether its model is packed, and its triangles are just as they are there.
+    #[inline(always)]
+    pub(crate) fn shows_packed_leaves(&self) -> bool {
+        !self.bvh.packed_leaves().is_empty() && self.scale.is_none() && self.filter.is_none()
     }
 
     /// Whether the scale turns the mesh inside out, so that its outer faces are the clockwise ones.
@@ -166,9 +179,16 @@ impl Triangles<'_> {
 
     /// The corners that a batch would hold of one triangle, which must exist, whatever the filter says.
     #[inline(always)]
-    pub fn corners(&self, id: u32) -> Result<[DVec3; 3], Stop> {
+    pub fn float_corners(&self, id: u32) -> Result<[Vec3; 3], Stop> {
         let ([a, b, c], scale) = (self.reader.triangle(id)?, self.scale.copied().unwrap_or(Vec3::ONE));
-        Ok([(a * scale).as_dvec3(), (b * scale).as_dvec3(), (c * scale).as_dvec3()])
+        Ok([a * scale, b * scale, c * scale])
+    }
+
+    /// The same in doubles.
+    #[inline(always)]
+    pub fn corners(&self, id: u32) -> Result<[DVec3; 3], Stop> {
+        let [a, b, c] = self.float_corners(id)?;
+        Ok([a.as_dvec3(), b.as_dvec3(), c.as_dvec3()])
     }
 
     /// One of those corners.

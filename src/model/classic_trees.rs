@@ -6,7 +6,7 @@ use super::options::Kind;
 use crate::bvh::{Bvh, Plan};
 use crate::classic::{ClassicTree, MAX_HYBRID_LEAF, PrimitiveBoxes, SourceOptions, SourceTree};
 use crate::memory::Boxed;
-use crate::{BuildOptions, Error, List, Mesh, Model, Result};
+use crate::{BuildOptions, Error, Mesh, Model, Result};
 
 #[derive(Default)]
 pub(super) struct ClassicTrees {
@@ -57,7 +57,6 @@ impl Model {
         Ok(Self {
             bvh: Bvh::build(&boxes[..], &Plan::default())?,
             kind: BuildOptions::default().no_leaf(no_leaf).quantized(quantized).kind,
-            corners: List::new(),
             classic: ClassicTrees { classic: tree.into(), ..ClassicTrees::default() },
         })
     }

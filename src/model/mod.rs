@@ -15,14 +15,9 @@ pub use owned::OwnedModel;
 pub(crate) use surface::Welded;
 pub use surface::{Flaws, NO_NEIGHBOUR, Surface};
 
-use glam::Vec3;
-
 use crate::bvh::{Bvh, MAX_TRIANGLES, Packing, Plan};
 use crate::mesh::Reader;
-use crate::{Aabb, Error, List, Mesh, Result};
-
-/// The triangles that are worth handing to another thread to copy.
-const COPY_GRAIN: usize = 1024;
+use crate::{Aabb, Error, Mesh, Result};
 
 /// A tree over a mesh's triangles, which queries search.
 ///
@@ -32,8 +27,6 @@ const COPY_GRAIN: usize = 1024;
 pub struct Model {
     bvh: Bvh,
     kind: options::Kind,
-    /// A packed model's copy of each triangle's corners, and one more point so that all can be loaded whole.
-    corners: List<Vec3>,
     classic: classic_trees::ClassicTrees,
 }
 
@@ -59,19 +52,12 @@ impl Model {
         let reader = Reader::new(mesh)?;
         let packing = if options.kind.quantized { Packing::Memory } else { Packing::Speed };
         let mut bvh = make_tree(reader, packing)?;
-        if !options.packed {
+        if options.packed {
+            bvh.pack(reader, options.threads)?;
+        } else {
             bvh.add_hints(reader, options.threads)?;
         }
-        let classic = classic_trees::ClassicTrees::new(mesh, &options.kind)?;
-        let corners = if options.packed {
-            let threads = options.threads.filter(|_| !mesh.has_callback());
-            List::filled_in_runs(threads, (3 * mesh.triangle_count() + 1, Vec3::ZERO), 3 * COPY_GRAIN, |start, run| {
-                copy_corners(reader, start / 3, run)
-            })?
-        } else {
-            List::new()
-        };
-        Ok(Self { bvh, kind: options.kind, corners, classic })
+        Ok(Self { bvh, kind: options.kind, classic: classic_trees::ClassicTrees::new(mesh, &options.kind)? })
     }
 
     /// Fits the tree to the mesh's present vertices, which is many times faster than building it again.
@@ -81,7 +67,7 @@ impl Model {
     pub fn refit(&mut self, mesh: &Mesh) -> Result<()> {
         let reader = self.same_size(mesh)?;
         self.bvh.refit(reader, None)?;
-        copy_corners(reader, 0, &mut self.corners)?;
+        self.bvh.repack(reader, None)?;
         self.classic.refit(mesh)
     }
 
@@ -95,10 +81,10 @@ impl Model {
         Reader::new(mesh)
     }
 
-    /// A packed model's own copy of its triangles. It is quicker to read if large, and the original may be freed.
+    /// A packed model's own copy of its triangles. Queries may be given this, so that the original can be freed.
     #[inline]
     pub fn packed_mesh(&self) -> Option<Mesh<'_>> {
-        (!self.corners.is_empty()).then(|| Mesh::unindexed(&self.corners))
+        self.bvh.packed_mesh()
     }
 
     /// The number of triangles.
@@ -115,7 +101,7 @@ impl Model {
 
     /// The memory that the model holds, less its classic and source trees, which count their own.
     pub fn used_bytes(&self) -> usize {
-        size_of::<Self>() + self.bvh.used_bytes() + self.corners.used_bytes()
+        size_of::<Self>() + self.bvh.used_bytes()
     }
 
     /// Whether it was built with [`BuildOptions::no_leaf`].
@@ -130,8 +116,7 @@ impl Model {
 
     /// An independent copy.
     pub fn try_clone(&self) -> Result<Self> {
-        let (corners, classic) = (List::from_slice(&self.corners)?, self.classic.try_clone()?);
-        Ok(Self { bvh: self.bvh.try_clone()?, kind: self.kind, corners, classic })
+        Ok(Self { bvh: self.bvh.try_clone()?, kind: self.kind, classic: self.classic.try_clone()? })
     }
 
     pub(crate) fn kind(&self) -> &options::Kind {
@@ -142,12 +127,4 @@ impl Model {
     pub(crate) fn bvh(&self) -> &Bvh {
         &self.bvh
     }
-}
-
-/// Fills `corners` with those of the triangles from `first` on.
-fn copy_corners(reader: Reader, first: usize, corners: &mut [Vec3]) -> Result<()> {
-    for (id, corners) in (first as u32..).zip(corners.as_chunks_mut().0) {
-        *corners = reader.triangle(id)?;
-    }
-    Ok(())
 }

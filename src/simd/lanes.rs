@@ -280,6 +280,13 @@ pub(crate) fn prefetch<T>(address: *const T) {
     let _ = address;
 }
 
+/// The same for all of an item, which need not exist.
+#[inline(always)]
+pub(crate) fn prefetch_item<T>(items: &[T], index: usize) {
+    let start = items.as_ptr().wrapping_add(index).cast::<u8>();
+    (0..size_of::<T>()).step_by(64).for_each(|offset| prefetch(start.wrapping_add(offset)));
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

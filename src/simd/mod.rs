@@ -14,6 +14,7 @@ mod loose;
 mod ordered;
 mod pile;
 mod queue;
+mod space;
 mod sparse;
 mod twice;
 mod vec3;
@@ -28,6 +29,7 @@ pub(crate) use level::{BASELINE, Baseline, Token, call_outlined, dispatch, narro
 pub(crate) use ordered::{least, most};
 pub(crate) use pile::{Pile, PileRows};
 pub(crate) use queue::{Batches, Queue, Storage, a_turn_apart, append_lanes, storage};
+pub(crate) use space::{Lone, Space};
 pub(crate) use sparse::{Group, LEVEL_ROWS, Level, LevelRows};
 pub(crate) use twice::{load_twice, shift_fourth, spread, twice, zip_halves};
 pub(crate) use vec3::{Stored3, V3};

@@ -98,7 +98,15 @@ impl<'a, const COLUMNS: usize, const ROWS: usize> Queue<'a, COLUMNS, ROWS> {
         self.len += self.write_lanes(rows, lanes);
     }
 
-    /// The same for rows that have one word in all but their first column.
+    /// The same for values whose chosen lanes are already at the front. Any other column gets zeros.
+    #[inline(always)]
+    pub fn push_compressed<S: Simd>(&mut self, values: u32x8<S>, lanes: LaneMask) {
+        (0..COLUMNS)
+            .for_each(|column| self.write_past_end(column, if column == 0 { values.into() } else { [0; WIDTH] }));
+        self.len += count_lanes(values.simd, lanes);
+    }
+
+    /// Appends the chosen lanes, with one word in all but their first column.
     #[inline(always)]
     pub fn push_tagged<S: Simd>(&mut self, values: u32x8<S>, tag: u32, lanes: LaneMask) {
         (1..COLUMNS).for_each(|column| self.write_past_end(column, [tag; WIDTH]));
@@ -109,9 +117,7 @@ impl<'a, const COLUMNS: usize, const ROWS: usize> Queue<'a, COLUMNS, ROWS> {
     #[inline(always)]
     pub fn push_bits<S: Simd>(&mut self, simd: S, base: u32, set: u32) {
         for first in (0..u32::BITS).step_by(WIDTH) {
-            self.write_past_end(0, (numbers_of_lanes(simd, set >> first) + (base + first)).into());
-            (1..COLUMNS).for_each(|column| self.write_past_end(column, [0; WIDTH]));
-            self.len += count_lanes(simd, set >> first);
+            self.push_compressed(numbers_of_lanes(simd, set >> first) + (base + first), set >> first);
         }
     }
 

@@ -98,9 +98,10 @@ impl TestMesh {
         Mesh::new(&self.vertices, &self.triangles)
     }
 
-    /// A model of each kind.
-    pub fn models(&self) -> [Model; 4] {
-        every_kind().map(|options| Model::build(&self.view(), &options).unwrap())
+    /// A model of each kind, and a packed one.
+    pub fn models(&self) -> [Model; 5] {
+        let [a, b, c, d] = every_kind();
+        [a, b, c, d, a.packed(true)].map(|options| Model::build(&self.view(), &options).unwrap())
     }
 
     pub fn corners(&self, triangle: u32) -> [Vec3; 3] {

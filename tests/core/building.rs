@@ -55,17 +55,6 @@ fn a_mesh_function_is_called_only_on_the_callers_thread() {
 }
 
 #[test]
-fn threads_pack_every_triangle() {
-    let (dice, threads) = (&mut Dice::new(7), Threads::new(3).unwrap());
-    for count in [1, 1023, 1024, 1025, 4096, 5003] {
-        let mesh = TestMesh::soup(count, 0.02, dice);
-        let model = Model::build(&mesh.view(), &BuildOptions::default().threads(&threads).packed(true)).unwrap();
-        let copy = model.packed_mesh().unwrap();
-        assert_eq!((copy.triangle_count(), model.validate(&copy)), (count, Ok(())));
-    }
-}
-
-#[test]
 fn progress_climbs_from_0_to_1_and_any_call_can_cancel() {
     let (mesh, threads) = (TestMesh::ball(6), Threads::new(3).unwrap());
     for options in [BuildOptions::default(), BuildOptions::default().threads(&threads)] {

@@ -48,18 +48,6 @@ fn every_format_gives_the_same_answers() {
 }
 
 #[test]
-fn a_packed_model_and_its_copy_outlive_their_mesh() {
-    let mesh = TestMesh::ball(3);
-    let shapes = Shape::scattered(&mesh, 0.3, 5, &mut Dice::new(2));
-    let plain = Model::new(&mesh.view()).unwrap();
-    let expected = all_answers(&Body::new(&plain, &mesh.view()), &shapes);
-    let copy = Model::build(&mesh.view(), &BuildOptions::default().packed(true)).unwrap().try_clone().unwrap();
-    drop(mesh);
-    assert!(plain.packed_mesh().is_none());
-    assert_eq!(all_answers(&Body::new(&copy, &copy.packed_mesh().unwrap()), &shapes), expected);
-}
-
-#[test]
 fn an_index_that_goes_bad_after_the_build_is_never_followed() {
     let mut mesh = TestMesh::ball(2);
     let (model, shapes) = (Model::new(&mesh.view()).unwrap(), Shape::scattered(&mesh, 0.3, 20, &mut Dice::new(3)));

@@ -15,6 +15,7 @@ mod fixed_scene;
 mod formats;
 mod hard_meshes;
 mod hosts;
+mod packed;
 mod queries;
 mod rays;
 mod refit;

@@ -1,7 +1,7 @@
 //! Models whose vertices move.
 
 use opcode::glam::{Vec3, vec3};
-use opcode::{Aabb, Body, BuildOptions, Model};
+use opcode::Aabb;
 
 use crate::checks::*;
 use crate::common::*;
@@ -37,16 +37,5 @@ fn triangles_come_back_when_their_corners_are_finite_again() {
     for mesh in [&ball, &broken, &ball] {
         models.iter_mut().for_each(|model| model.refit(&mesh.view()).unwrap());
         assert!(check_shapes(mesh, &models, None, &shapes, 0.5) > 20);
-    }
-}
-
-#[test]
-fn a_packed_model_copies_the_new_vertices() {
-    let (ball, moved) = (TestMesh::ball(2), TestMesh::ball(2).mapped(|at| at * 3.0 + 1.0));
-    let mut model = Model::build(&ball.view(), &BuildOptions::default().packed(true)).unwrap();
-    model.refit(&moved.view()).unwrap();
-    for shape in Shape::scattered(&moved, 1.0, 6, &mut Dice::new(3)) {
-        let found = shape.touched(&Body::new(&model, &model.packed_mesh().unwrap()), false).unwrap();
-        assert_exact(&found, &judge(&shape, 1.0, &moved, None), &shape);
     }
 }

@@ -14,7 +14,7 @@ use progress::Progress;
 use super::{Bounds, Branches, Bvh, MAX_TRIANGLES, Primitives};
 use crate::memory::{Blank, Room, fill};
 use crate::threads::{Threads, join, within};
-use crate::{Aabb, Error, List, Result};
+use crate::{Error, List, Result};
 
 /// What the builder favours.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,19 +58,7 @@ impl Bvh {
                 let freeing = threads.filter(|_| count > MAX_QUICKLY_FREED);
                 join(freeing, || drop(room), || collapse::wide_tree(&binary, threads)).1?
             };
-            let (branches, primitive_count) = (Branches::new(&branches, plan.packing)?, count as u32);
-            let mut bvh = Self {
-                branches,
-                leaves,
-                hints: List::new(),
-                root,
-                primitive_count,
-                bounds: Aabb::EMPTY,
-                longest_side: 0.0,
-                revision: 0,
-            };
-            bvh.refit(primitives, threads)?;
-            Ok(bvh)
+            Self::fitted((Branches::new(&branches, plan.packing)?, leaves, root), primitives, threads)
         })?;
         progress.finish()?;
         Ok(bvh)

@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::AllPairs;
 use crate::bvh::pair_step::{Side, Tree};
-use crate::bvh::{GridNode, Stored, Visits};
+use crate::bvh::{Stored, Visits};
 use crate::error::{Flow, Stop};
 use crate::geometry::{Boxes, Hulls};
 use crate::memory::{Memo, MemoPlaces, Stack, places};
@@ -54,7 +54,7 @@ impl<'a> LeafPairer<'a> {
     #[inline(always)]
     pub fn pair<S: Simd>(&mut self, simd: S, mut rest: Sides, query: &mut impl AllPairs, visits: &mut Visits) -> Flow {
         for (tree, sides) in self.trees.iter().zip(rest).filter(|(tree, _)| tree.is_large()) {
-            sides.iter().for_each(|&side| GridNode::prefetch(tree.leaves, Side(side).index()));
+            sides.iter().for_each(|&side| prefetch_item(tree.leaves, Side(side).index()));
         }
         let (mut group, mut id_places): (Sides, _) = ([&[], &[]], places());
         while !(rest[1].is_empty() && group[1].is_empty()) {

@@ -7,6 +7,7 @@ mod boxes;
 mod piercing;
 mod ray;
 mod round;
+mod sight;
 #[cfg(test)]
 mod tests;
 
@@ -14,6 +15,7 @@ pub(crate) use boxes::sift_by_box;
 pub(crate) use piercing::plainly_pierce;
 pub(crate) use ray::plainly_passes;
 pub(crate) use round::sift_by_round;
+pub(crate) use sight::{ByAxis, Sight};
 
 use super::{FLOAT_SLACK, MAX_COORDINATE, Triangle};
 use crate::simd::*;

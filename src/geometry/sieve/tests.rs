@@ -76,6 +76,19 @@ fn judge_ray<S: Simd>(simd: S, origin: Vec3, direction: Vec3, corners: Corners) 
     (Verdict { touching: hit, apart }, hit)
 }
 
+/// The same for the sieve of packed leaves. It also holds the test of one triangle to that of a batch, bit for bit.
+#[inline(always)]
+fn judge_sight<S: Simd>(simd: S, origin: Vec3, direction: Vec3, corners: Corners) -> (Verdict, LaneMask) {
+    let ray = Line { origin: origin.into(), direction: direction.into() };
+    let apart = !Sight::new(ray).may_meet(simd, &[0, 1, 2].map(|axis| corners.map(|corner| [corner[axis]; WIDTH])));
+    let (origin, direction) = (V3::splat(simd, origin.as_dvec3()), V3::splat(simd, direction.as_dvec3()));
+    let among = cross_triangle::<S>(origin, direction, &batch(simd, corners).corners.part(0));
+    let (alone, hit) = (cross_one_triangle(simd, ray, corners), bits(among.hit) & 1);
+    assert_eq!(bits(alone.hit) & 1, hit);
+    assert!(hit == 0 || alone.places().lane(0).map(f64::to_bits) == among.places().lane(0).map(f64::to_bits));
+    (Verdict { touching: hit, apart }, hit)
+}
+
 /// `judge` is given a figure's seed vectors, its place and size, and a triangle.
 fn check(name: &str, judge: impl Fn(&[Vec3; 4], Quat, Vec3, f32, Corners) -> (Verdict, LaneMask)) {
     const TRIALS: usize = 4000;
@@ -125,6 +138,12 @@ fn sieves_agree_with_doubles_and_decide_most_cases() {
             "ray",
             |&[back, ..], _, place, _, corners| dispatch!(simd => judge_ray(simd, place - back * 30.0, back, corners)),
         );
+        for distance in [0.5, 30.0, 3000.0] {
+            check(
+                "sight",
+                |&[back, ..], _, place, _, corners| dispatch!(simd => judge_sight(simd, place - back * distance, back, corners)),
+            );
+        }
         check("pair", |&[a, b, shift, _], rotation, place, _, corners| {
             let pose = Affine3A::from_rotation_translation(rotation, place + shift);
             let around_place = [a, b, -a - b].map(|corner| corner - rotation.inverse() * shift);

@@ -1,0 +1,61 @@
+//! Copying each leaf's triangles, for a packed model.
+
+use super::node::ABSENT;
+use super::refit::all_present;
+use super::{Bvh, MEMBER_BITS, Primitives, Stored};
+use crate::mesh::{PackedLeaf, Reader};
+use crate::simd::*;
+use crate::threads::{Threads, for_each_run};
+use crate::{Error, List, Mesh, Result};
+
+/// A party's ticket must hold a slot. The largest model has fewer leaves, unless they are a quarter empty.
+const MAX_LEAVES: usize = (1 << (u32::BITS - MEMBER_BITS)) / WIDTH;
+
+/// The leaves that are worth handing to another thread.
+const GRAIN: usize = 128;
+
+impl Bvh {
+    /// Copies the triangles that the tree was fitted to.
+    pub fn pack(&mut self, reader: Reader, threads: Option<&Threads>) -> Result<()> {
+        Error::unless_within("leaves of a packed model", self.leaves.len(), MAX_LEAVES)?;
+        self.slots = List::filled(self.primitive_count(), 0)?;
+        for (first, leaf) in (0..).step_by(WIDTH).zip(&self.leaves) {
+            leaf.view().primitives().zip(first..).for_each(|(id, slot)| self.slots[id as usize] = slot);
+        }
+        self.packed = List::filled(self.leaves.len(), PackedLeaf::UNUSED)?;
+        self.repack(reader, threads)
+    }
+
+    /// Copies them again to where they are, if it is packed.
+    pub fn repack(&mut self, reader: Reader, threads: Option<&Threads>) -> Result<()> {
+        let leaves = &self.leaves[..];
+        for_each_run(threads.filter(|_| reader.is_shareable()), &mut self.packed[..], GRAIN, &|start, run| {
+            dispatch!(simd => {
+                for (packed, leaf) in run.iter_mut().zip(&leaves[start..]) {
+                    let ids = leaf.view().named(simd);
+                    let used = bits(u32x8::load_array(simd, all_present(simd, &ids)).simd_lt(ABSENT));
+                    *packed = PackedLeaf::read(simd, reader, &ids, used)?;
+                }
+                Ok(())
+            })
+        })
+    }
+
+    /// The copy of each leaf's triangles, or nothing.
+    #[inline(always)]
+    pub fn packed_leaves(&self) -> &[PackedLeaf] {
+        &self.packed
+    }
+
+    #[inline(always)]
+    pub fn packed_mesh(&self) -> Option<Mesh<'_>> {
+        (!self.packed.is_empty()).then(|| Mesh::packed(&self.packed, &self.slots))
+    }
+
+    /// The number of the triangle in a slot.
+    #[inline(always)]
+    pub fn triangle_in(&self, slot: u32) -> u32 {
+        let leaf = self.leaves.get(slot as usize / WIDTH).expect("a slot is in a leaf");
+        leaf.links[slot as usize % WIDTH] & !ABSENT
+    }
+}
