@@ -1,7 +1,7 @@
 //! Models whose vertices move.
 
-use opcode::glam::{Vec3, vec3};
 use opcode::Aabb;
+use opcode::glam::{Vec3, vec3};
 
 use crate::checks::*;
 use crate::common::*;

@@ -3,10 +3,10 @@
 //! This is the dynamic programme of Ylitie, Karras and Laine, "Efficient incoherent ray traversal on GPUs through
 //! compressed wide BVHs" (2017), with the leaves already fixed.
 
-use super::GRAIN;
-use crate::bvh::{GridNode, Link, Stored};
+use super::{GRAIN, Plan};
+use crate::bvh::{Branches, GridNode, Link, Stored};
 use crate::simd::WIDTH;
-use crate::threads::{Offer, Threads, offer};
+use crate::threads::{Offer, Threads, join, offer};
 use crate::{List, Result};
 
 /// A node of a binary tree that is stored in post-order.
@@ -56,19 +56,19 @@ fn least(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
 }
 
-/// The links of the branches, the leaves and the root. Siblings are neighbours in memory, and so are whole subtrees.
-pub(super) fn wide_tree(
-    binary: &[Binary],
-    threads: Option<&Threads>,
-) -> Result<(List<[u32; WIDTH]>, List<GridNode>, Link)> {
-    let mut tree = Collapser::new(binary, threads, binary.len())?;
+/// The branches, the leaves and the root. Siblings are neighbours in memory, and so are whole subtrees.
+pub(super) fn wide_tree(binary: &[Binary], plan: &Plan) -> Result<(Branches, List<GridNode>, Link)> {
+    let mut tree = Collapser::new(binary, plan.threads, binary.len())?;
     let root = tree.add(binary.len() - 1)?;
     tree.fill_all(&[root.0], &[binary.len() - 1])?;
-    let leaves = List::filled_in_runs(threads, (tree.leaves.len(), GridNode::new([0; WIDTH])), GRAIN, |start, run| {
-        run.iter_mut().zip(&tree.leaves[start..]).for_each(|(leaf, ids)| leaf.links = **ids);
-        Ok(())
-    })?;
-    Ok((tree.branches, leaves, root))
+    let make_leaves = || {
+        List::filled_in_runs(plan.threads, (tree.leaves.len(), GridNode::new([0; WIDTH])), GRAIN, |start, run| {
+            run.iter_mut().zip(&tree.leaves[start..]).for_each(|(leaf, ids)| leaf.links = **ids);
+            Ok(())
+        })
+    };
+    let (branches, leaves) = join(plan.threads, || Branches::new(&tree.branches, plan.packing), make_leaves);
+    Ok((branches?, leaves?, root))
 }
 
 struct Collapser<'a> {

@@ -11,7 +11,7 @@ mod subdivide;
 use collapse::Binary;
 use progress::Progress;
 
-use super::{Bounds, Branches, Bvh, MAX_TRIANGLES, Primitives};
+use super::{Bounds, Bvh, MAX_TRIANGLES, Primitives};
 use crate::memory::{Blank, Room, fill};
 use crate::threads::{Threads, join, within};
 use crate::{Error, List, Result};
@@ -52,13 +52,13 @@ impl Bvh {
 
         // If only the caller's thread may read the primitives, the build stays there, and hands out one step at a time.
         let bvh = within(threads.filter(|_| primitives.is_shareable()), || -> Result<_> {
-            let (branches, leaves, root) = {
+            let nodes = {
                 let mut room = Room::new(count, (sort::WORDS + 1) * count)?;
                 let binary = binary_tree(primitives, room.blanks(), plan, &progress)?;
                 let freeing = threads.filter(|_| count > MAX_QUICKLY_FREED);
-                join(freeing, || drop(room), || collapse::wide_tree(&binary, threads)).1?
+                join(freeing, || drop(room), || collapse::wide_tree(&binary, plan)).1?
             };
-            Self::fitted((Branches::new(&branches, plan.packing)?, leaves, root), primitives, threads)
+            Self::fitted(nodes, primitives, threads)
         })?;
         progress.finish()?;
         Ok(bvh)
