@@ -21,7 +21,7 @@ struct OPCODECREATE {
     bool mCanRemap = false;      ///< Ignored: the caller's triangles are never reordered.
 
     // Not in OPCODE.
-    bool mPacked = false;  ///< Copies the triangles, for 36 bytes each. Queries then read the copy.
+    bool mPacked = false;  ///< Queries read a copy of the triangles, of about 42 bytes each. Rays gain by it.
     const opc_threads* mThreads = nullptr;  ///< The threads to build on. The model is the same without them.
     /// Is told the share of the build that is done, from 0 to 1, and returns false to cancel it. With threads it may be
     /// called from any of them, but never from two at once.

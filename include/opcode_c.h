@@ -594,7 +594,8 @@ typedef struct opc_create {
     bool quantized;
     // The model keeps OPCODE's source tree.
     bool keep_original;
-    // The model copies its triangles, for 36 bytes each. Queries are faster, and the mesh may be freed.
+    // The model copies its triangles, for about 42 bytes each, and the mesh may be freed. Rays are faster, and other
+    // queries a little slower. A ray with no material filter reads the copy even if its collider names a mesh.
     bool packed;
     // The threads to build on, or null for the caller's own.
     const struct opc_threads *threads;

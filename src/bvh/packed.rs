@@ -8,7 +8,7 @@ use crate::simd::*;
 use crate::threads::{Threads, for_each_run};
 use crate::{Error, List, Mesh, Result};
 
-/// A party's ticket must hold a slot. The largest model has fewer leaves, unless they are a quarter empty.
+/// A party's ticket must hold a slot. Even the largest model has fewer leaves, unless a quarter of their lanes are unused.
 const MAX_LEAVES: usize = (1 << (u32::BITS - MEMBER_BITS)) / WIDTH;
 
 /// The leaves that are worth handing to another thread.

@@ -53,7 +53,8 @@ pub struct opc_create {
     pub quantized: bool,
     /// The model keeps OPCODE's source tree.
     pub keep_original: bool,
-    /// The model copies its triangles, for 36 bytes each. Queries are faster, and the mesh may be freed.
+    /// The model copies its triangles, for about 42 bytes each, and the mesh may be freed. Rays are faster, and other
+    /// queries a little slower. A ray with no material filter reads the copy even if its collider names a mesh.
     pub packed: bool,
     /// The threads to build on, or null for the caller's own.
     pub threads: *const opc_threads,

@@ -170,19 +170,9 @@ impl<'a, R: SourceOf<'a>> Course<'a, R> {
     }
 
     /// Moves a search on to what is left of the ray, and tells whether there is any.
-    ///
-    /// A hit nearly always leaves nothing. It has a branch of its own, so that a wrong guess is found out early.
     #[inline(always)]
     fn next_leg<G: Goal>(&self, search: &mut Search<G, R>) -> bool {
-        if !search.progress.has_hit {
-            search.progress.leg = search.progress.leg.rest(self.bound);
-            return search.progress.leg.has_length();
-        }
         search.progress.leg = search.progress.leg.rest(search.bound(&self.slabs));
-        if !search.progress.leg.has_length() {
-            return false;
-        }
-        unlikely();
-        true
+        search.progress.leg.has_length()
     }
 }

@@ -24,15 +24,13 @@ pub(super) trait Goal {
 pub(super) struct Progress<G> {
     pub goal: G,
     pub leg: Leg,
-    /// This is known long before the hit's distance is.
-    pub has_hit: bool,
     pub visits: Visits,
 }
 
 impl<G: Goal> Progress<G> {
     #[inline(always)]
     pub fn new(goal: G, leg: Leg) -> Self {
-        Self { goal, leg, has_hit: false, visits: Visits::default() }
+        Self { goal, leg, visits: Visits::default() }
     }
 
     /// Shows the goal each hit among the given lanes. `id_in` tells a lane's triangle.
@@ -47,7 +45,6 @@ impl<G: Goal> Progress<G> {
     ) -> Flow {
         let hits = bits(rules.hits(crossing)) & lanes;
         if hits != 0 {
-            self.has_hit = true;
             let places = crossing.places();
             for lane in each_lane(hits) {
                 self.goal.take(ExactHit::new::<S>(&places, lane, id_in(lane)))?;

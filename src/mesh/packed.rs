@@ -65,6 +65,9 @@ impl PackedLeaf {
     }
 }
 
+const SLOT_STRIDE: u32 = size_of::<u32>() as u32;
+const LEAF_STRIDE: u32 = size_of::<PackedLeaf>() as u32;
+
 /// The copy, as a [`Mesh`] shows it.
 #[derive(Clone, Copy)]
 pub(super) struct Packed<'a> {
@@ -73,15 +76,15 @@ pub(super) struct Packed<'a> {
 }
 
 impl<'a> Mesh<'a> {
-    /// `slots` has each triangle's.
+    /// `slots` has each triangle's. They stand for the indices, and the leaves for the vertices.
     pub(crate) fn packed(leaves: &'a [PackedLeaf], slots: &'a [u32]) -> Self {
         Self {
             triangle_count: slots.len() as u32,
             vertex_count: leaves.len() as u32,
             triangles: slots.as_ptr().cast(),
             vertices: leaves.as_ptr().cast(),
-            triangle_stride: size_of::<u32>() as u32,
-            vertex_stride: size_of::<PackedLeaf>() as u32,
+            triangle_stride: SLOT_STRIDE,
+            vertex_stride: LEAF_STRIDE,
             index_format: INDEX_PACKED,
             ..Self::EMPTY
         }
@@ -90,10 +93,8 @@ impl<'a> Mesh<'a> {
     /// Whether it is as [`Self::packed`] makes them. A caller's own arrays could hardly be taken for that.
     #[inline(always)]
     pub(super) fn is_packed(&self) -> bool {
-        self.index_format == INDEX_PACKED
-            && [self.triangle_stride, self.vertex_stride]
-                == [size_of::<u32>(), size_of::<PackedLeaf>()].map(|size| size as u32)
-            && !self.has_callback()
+        let layout = (self.index_format, self.triangle_stride, self.vertex_stride);
+        layout == (INDEX_PACKED, SLOT_STRIDE, LEAF_STRIDE) && !self.has_callback()
     }
 }
 

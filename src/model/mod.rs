@@ -82,6 +82,8 @@ impl Model {
     }
 
     /// A packed model's own copy of its triangles. Queries may be given this, so that the original can be freed.
+    ///
+    /// Rays read the copy whichever mesh they are given, unless they are filtered or the model is scaled.
     #[inline]
     pub fn packed_mesh(&self) -> Option<Mesh<'_>> {
         self.bvh.packed_mesh()

@@ -75,7 +75,8 @@ impl<'a> BuildOptions<'a> {
         self
     }
 
-    /// Whether the model copies its triangles, for 36 bytes each. See [`Model::packed_mesh`](crate::Model::packed_mesh).
+    /// Whether the model copies its triangles, for about 42 bytes each, which makes rays faster. See
+    /// [`Model::packed_mesh`](crate::Model::packed_mesh).
     pub fn packed(mut self, on: bool) -> Self {
         self.packed = on;
         self

@@ -37,7 +37,7 @@ impl<S: Simd> Space<S> for V3<Doubles<S>> {
     }
 }
 
-/// One vector, with an axis in each lane, and a fourth that is ignored. That halves the instructions for one triangle.
+/// One vector, with an axis in each lane, and a fourth that is ignored. That takes fewer instructions for one triangle.
 /// Its sums are in the first lane of the baseline's doubles.
 #[derive(Clone, Copy)]
 pub(crate) struct Lone<S: Simd>(f64x4<S>);

@@ -16,8 +16,8 @@ pub(crate) type ByAxis = [[[f32; WIDTH]; 3]; 3];
 /// the product of a depth and a width.
 const SHEAR_SLACK: f32 = 8.0 * f32::EPSILON;
 
-/// That product is bounded by squares, which take fewer instructions than maxima. The bound is tight for triangles that
-/// are this many times as far away as they are wide, and few triangles are wider than it is loose for nearer ones.
+/// That product is bounded by a sum of squares, which takes fewer instructions than maxima. The bound is tight for a
+/// triangle that is this many times as far away as it is wide, and leaves few in doubt from there to the ray's origin.
 const USUAL_DEPTH: f32 = 1024.0;
 
 #[derive(Clone, Copy)]
