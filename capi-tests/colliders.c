@@ -248,6 +248,8 @@ static void kinds_of_model(void) {
         CHECK_REFUSED(opc_mesh_get_triangle(&read, 32, corners), OPC_ERROR_INVALID, "is not in the mesh");
         CHECK(opc_mesh_get_triangle(&read, 0, NULL) == OPC_ERROR_NULL);
         CHECK(opc_mesh_get_triangle(NULL, 0, corners) == OPC_ERROR_NULL);
+        CHECK(opc_model_set_mesh(model, &read) == OPC_OK && opc_model_refit(model) == OPC_OK);
+        CHECK(opc_model_validate(model) == OPC_OK);
         free_grid(&own);
         opc_model_destroy(model);
         CHECK(create.packed || opc_model_set_mesh(copy, &floor_grid.mesh) == OPC_OK);

@@ -67,7 +67,7 @@
 #define OPC_INDEX_NONE 2
 
 // A packed model's own copy, as `opc_model_get_mesh` describes it. Any function takes it, but only the library can
-// read its arrays: see `opc_mesh_get_triangle`.
+// read its arrays, and its `vertex_count` counts no vertices: see `opc_mesh_get_triangle`.
 #define OPC_INDEX_PACKED 3
 
 // Three floats to a vertex.
@@ -594,8 +594,9 @@ typedef struct opc_create {
     bool quantized;
     // The model keeps OPCODE's source tree.
     bool keep_original;
-    // The model copies its triangles, for about 42 bytes each, and the mesh may be freed. Rays are faster, and other
-    // queries a little slower. A ray with no material filter reads the copy even if its collider names a mesh.
+    // Queries read a copy of the triangles, of about 42 bytes each. Rays are faster, and other queries a little slower.
+    // A ray may read the copy even if its collider names a mesh. Only a refit still reads the caller's: before
+    // freeing that, see `opc_model_forget_mesh`.
     bool packed;
     // The threads to build on, or null for the caller's own.
     const struct opc_threads *threads;
@@ -1402,7 +1403,7 @@ void opc_material_filter_set(struct opc_material_filter *filter, uint8_t materia
 // none. The collider keeps the pointer. A model that is not a world mesh is all of material 0.
 void opc_collider_set_material_filter(struct opc_collider *collider, const struct opc_material_filter *filter);
 
-// Describes packed arrays: three `uint32_t` to a triangle, and three floats to a vertex. For any other layout, or a
+// Describes plain arrays: three `uint32_t` to a triangle, and three floats to a vertex. For any other layout, or a
 // callback, change the fields afterwards. The arrays may be null until the mesh is used.
 void opc_mesh_init(struct opc_mesh *mesh,
                    const void *triangles,
@@ -1413,7 +1414,7 @@ void opc_mesh_init(struct opc_mesh *mesh,
 // Checks the description and every index, as building a model does.
 opc_status opc_mesh_validate(const struct opc_mesh *mesh);
 
-// Reads a triangle's three corners as queries do, whatever the mesh's layout. A vertex that does not exist is NaN.
+// Writes a triangle's corners, as queries read them, to an array of three. A vertex that does not exist is NaN.
 opc_status opc_mesh_get_triangle(const struct opc_mesh *mesh, uint32_t triangle, struct opc_point *corners);
 
 // Sets OPCODE's defaults, which are no-leaf and quantized, and copies the mesh's description unless that is null.
@@ -1885,8 +1886,8 @@ opc_status opc_world_mesh_build(const struct opc_create *settings,
                                 const struct opc_world_options *options,
                                 struct opc_model **model);
 
-// Describes the triangles that a model reads. A world mesh's own copy has packed floats and 32-bit indices, and lasts
-// until `opc_model_set_mesh`.
+// Describes the triangles that a model reads. A world mesh's own copy is laid out as by `opc_mesh_init`, and lasts
+// until `opc_model_set_mesh`. A packed model's is `OPC_INDEX_PACKED`, and lasts as long as the model.
 opc_status opc_model_get_mesh(const struct opc_model *model, struct opc_mesh *mesh);
 
 // A triangle's material. It is the default for a triangle that does not exist, and 0 without surface data.

@@ -47,8 +47,8 @@ impl<'a> Found<'a> {
     #[inline(always)]
     pub fn sort_out<S: Simd, T: BoxTest>(&mut self, simd: S, nodes: LeafNodes, leaves: &Leaves, test: &mut T) {
         let tickets = leaves.column(0);
-        self.sifted = T::SIFTS.then_some(WIDTH * tickets.len());
-        if nodes.boxes.len() > MAX_CACHED_LEAVES && (T::SIFTS || tickets.len() > 1) {
+        self.sifted = T::IS_PACKED.then_some(WIDTH * tickets.len());
+        if nodes.boxes.len() > MAX_CACHED_LEAVES && (T::IS_PACKED || tickets.len() > 1) {
             tickets.iter().for_each(|&ticket| nodes.prefetch::<T>(ticket));
         }
         for &ticket in tickets {
@@ -63,7 +63,7 @@ impl<'a> Found<'a> {
     #[inline(always)]
     pub fn sort_out_all<S: Simd, T: BoxTest>(&mut self, simd: S, nodes: LeafNodes, leaves: &Leaves, test: &mut T) {
         let (tickets, prefetch) = (leaves.column(0), |&ticket| nodes.prefetch::<T>(ticket));
-        self.sifted = T::SIFTS.then_some(WIDTH * tickets.len());
+        self.sifted = T::IS_PACKED.then_some(WIDTH * tickets.len());
         let mut later = tickets.iter();
         later.by_ref().take(LEAVES_AHEAD).for_each(prefetch);
         a_turn_apart(
@@ -81,7 +81,7 @@ impl<'a> Found<'a> {
 
     #[inline(always)]
     fn keep<S: Simd, T: BoxTest>(&mut self, (tickets, doubtful, accepted): Tested<S>) {
-        if const { T::SIFTS } {
+        if const { T::IS_PACKED } {
             return self.doubtful.push_compressed(tickets, doubtful);
         }
         self.doubtful.push_lanes([tickets], doubtful);
@@ -133,7 +133,7 @@ impl<'a> LeafNodes<'a> {
 
     #[inline(always)]
     fn prefetch<T: BoxTest>(self, ticket: u32) {
-        if T::SIFTS {
+        if T::IS_PACKED {
             prefetch_item(self.packed, T::index(ticket));
             // A hit will need its triangle's number.
             prefetch(self.boxes.as_ptr().wrapping_add(T::index(ticket)).wrapping_byte_add(offset_of!(GridNode, links)));
@@ -146,8 +146,13 @@ impl<'a> LeafNodes<'a> {
     fn test<S: Simd, T: BoxTest>(self, simd: S, ticket: u32, test: &mut T) -> Tested<S> {
         let index = T::index(ticket);
         test.turn_to(ticket);
-        if const { T::SIFTS } {
-            let doubtful = test.sift_leaf(simd, self.packed.get(index).expect("the tree is packed"));
+        if const { T::IS_PACKED } {
+            let (mut doubtful, edge_on) = test.sift_leaf(simd, self.packed.get(index).expect("the tree is packed"));
+            if edge_on != 0 {
+                // Within rounding of a triangle's plane, only its box keeps a ray from hitting it far outside its edges.
+                unlikely();
+                doubtful &= !edge_on | test.test_leaf(simd, &node_at(self.boxes, index)).0;
+            }
             return (test.tickets(numbers_of_lanes(simd, doubtful) | (index * WIDTH) as u32), doubtful, 0);
         }
         let leaf = &node_at(self.boxes, index);

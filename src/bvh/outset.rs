@@ -107,7 +107,7 @@ impl<Q: Query, T: BoxTest> ShortWalk<'_, Q, T> {
     fn test_leaves<S: Simd>(&mut self, simd: S) {
         let (bvh, leaves) = (self.bvh, self.front.leaves.take());
         // A longer walk has enough triangles in a round to hide their misses without hints.
-        if !T::SIFTS
+        if !T::IS_PACKED
             && bvh.needs_hints()
             && let Some(mesh) = self.mesh
         {

@@ -28,6 +28,10 @@ impl Bvh {
 
     /// Copies them again to where they are, if it is packed.
     pub fn repack(&mut self, reader: Reader, threads: Option<&Threads>) -> Result<()> {
+        // From C, a model can be refitted to its own copy.
+        if reader.mesh().shows(&self.packed) {
+            return Ok(());
+        }
         let leaves = &self.leaves[..];
         for_each_run(threads.filter(|_| reader.is_shareable()), &mut self.packed[..], GRAIN, &|start, run| {
             dispatch!(simd => {

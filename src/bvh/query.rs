@@ -93,7 +93,7 @@ pub(crate) trait Query {
 pub(crate) trait BoxTest {
     /// Whether it [sifts](Self::sift_leaf) a packed tree's triangles, instead of testing their boxes. The query is then
     /// shown their slots, not their numbers.
-    const SIFTS: bool = false;
+    const IS_PACKED: bool = false;
 
     /// The boxes that matter, and for an ordered query a lower bound, not negative, on the distance to each.
     fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>);
@@ -111,9 +111,9 @@ pub(crate) trait BoxTest {
         (self.test_boxes(simd, leaf).0, 0)
     }
 
-    /// The triangles of a packed leaf that need testing.
+    /// The triangles of a packed leaf that need testing, and those of them that do only if their boxes matter.
     #[inline(always)]
-    fn sift_leaf<S: Simd>(&self, _simd: S, _leaf: &PackedLeaf) -> LaneMask {
+    fn sift_leaf<S: Simd>(&self, _simd: S, _leaf: &PackedLeaf) -> (LaneMask, LaneMask) {
         unreachable!("only a test that sifts is asked to")
     }
 

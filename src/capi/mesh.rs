@@ -15,7 +15,7 @@ pub const OPC_INDEX_U16: u32 = 1;
 /// No indices: triangle t has vertices 3t, 3t + 1 and 3t + 2.
 pub const OPC_INDEX_NONE: u32 = 2;
 /// A packed model's own copy, as `opc_model_get_mesh` describes it. Any function takes it, but only the library can
-/// read its arrays: see `opc_mesh_get_triangle`.
+/// read its arrays, and its `vertex_count` counts no vertices: see `opc_mesh_get_triangle`.
 pub const OPC_INDEX_PACKED: u32 = 3;
 /// Three floats to a vertex.
 pub const OPC_VERTEX_FLOAT: u32 = 0;
@@ -86,7 +86,7 @@ impl opc_mesh {
     }
 }
 
-/// Describes packed arrays: three `uint32_t` to a triangle, and three floats to a vertex. For any other layout, or a
+/// Describes plain arrays: three `uint32_t` to a triangle, and three floats to a vertex. For any other layout, or a
 /// callback, change the fields afterwards. The arrays may be null until the mesh is used.
 #[unsafe(no_mangle)]
 pub extern "C" fn opc_mesh_init(
@@ -107,7 +107,7 @@ pub extern "C" fn opc_mesh_validate(mesh: Option<&opc_mesh>) -> opc_status {
     guard(|| Reader::new(required(mesh, "the mesh")?.native())?.check_indices())
 }
 
-/// Reads a triangle's three corners as queries do, whatever the mesh's layout. A vertex that does not exist is NaN.
+/// Writes a triangle's corners, as queries read them, to an array of three. A vertex that does not exist is NaN.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn opc_mesh_get_triangle(
     mesh: Option<&opc_mesh>,

@@ -53,8 +53,9 @@ pub struct opc_create {
     pub quantized: bool,
     /// The model keeps OPCODE's source tree.
     pub keep_original: bool,
-    /// The model copies its triangles, for about 42 bytes each, and the mesh may be freed. Rays are faster, and other
-    /// queries a little slower. A ray with no material filter reads the copy even if its collider names a mesh.
+    /// Queries read a copy of the triangles, of about 42 bytes each. Rays are faster, and other queries a little slower.
+    /// A ray may read the copy even if its collider names a mesh. Only a refit still reads the caller's: before
+    /// freeing that, see `opc_model_forget_mesh`.
     pub packed: bool,
     /// The threads to build on, or null for the caller's own.
     pub threads: *const opc_threads,

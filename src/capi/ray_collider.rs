@@ -9,7 +9,7 @@ use super::model::opc_model;
 use super::pointers::{Mirror, mirror, required};
 use super::shapes::{opc_matrix, opc_ray};
 use super::status::{attempt, catch_panic, guard, opc_status, status_of};
-use crate::colliders::ray_way::{self, by_source, by_way};
+use crate::colliders::ray_way::{self, by_packing, by_way};
 use crate::error::{Flow, Stop};
 use crate::simd::{Simd, dispatch_with, unlikely};
 use crate::{Body, List, RayCollider, RayHit, RayMode, Report, Result};
@@ -154,7 +154,7 @@ pub unsafe extern "C" fn opc_ray_collide(
     match (NonNull::new(collider).map(Caller), ray, model) {
         (Some(caller), Some(ray), Some(model)) if caller.is_plain(cache.is_some()) => catch_panic(move || {
             let body = Body::new(&model.model, model.queried.native());
-            by_source!(body, PACKED => by_way!(ray_way::choose(&caller.collider().settings(), body.bvh), WAY => {
+            by_packing!(body, PACKED => by_way!(ray_way::choose(&caller.collider().settings(), body.bvh), WAY => {
                 dispatch_with!(simd, caller: Caller, ray: &opc_ray, model: &opc_model, world: Option<&opc_matrix> => {
                     status_of(caller.record(caller.search_plainly::<_, WAY, PACKED>(simd, ray, model, world)))
                 }; -> opc_status)

@@ -182,8 +182,8 @@ pub unsafe extern "C" fn opc_world_mesh_build(
     guard(|| create(model, build))
 }
 
-/// Describes the triangles that a model reads. A world mesh's own copy has packed floats and 32-bit indices, and lasts
-/// until `opc_model_set_mesh`.
+/// Describes the triangles that a model reads. A world mesh's own copy is laid out as by `opc_mesh_init`, and lasts
+/// until `opc_model_set_mesh`. A packed model's is `OPC_INDEX_PACKED`, and lasts as long as the model.
 #[unsafe(no_mangle)]
 pub extern "C" fn opc_model_get_mesh(model: Option<&opc_model>, mesh: Option<&mut opc_mesh>) -> opc_status {
     guard(|| {

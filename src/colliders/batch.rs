@@ -3,8 +3,8 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::ray_hits::HitRules;
+use super::ray_mesh::{PackedTriangles, RayMeshOf};
 use super::ray_party::Party;
-use super::ray_sources::{Copied, SourceOf};
 use crate::bvh::{PARTY_SIZE, Visits};
 use crate::geometry::Line;
 use crate::threads::for_each_run;
@@ -67,7 +67,7 @@ impl RayCollider {
         let checked = rays.iter().map(Line::from).take_while(|ray| ray.check().is_ok());
         let (local, mut visits) = (checked.map(|ray| ray.local_to(body.pose)), Visits::default());
         let done = if body.shows_packed_leaves() {
-            Party::cast(body.bvh, (rules, Copied::of(body)?), local, hits, &mut visits)?
+            Party::cast(body.bvh, (rules, PackedTriangles::of(body)?), local, hits, &mut visits)?
         } else {
             Party::cast(body.bvh, (rules, body.triangles()?), local, hits, &mut visits)?
         };

@@ -1,9 +1,9 @@
 //! Rays and segments against a mesh.
 
 use super::ray_hits::HitRules;
+use super::ray_mesh::RayMeshOf;
 use super::ray_search::retest;
-use super::ray_sources::SourceOf;
-use super::ray_way::{self, by_source, by_way};
+use super::ray_way::{self, by_packing, by_way};
 use super::report::Report;
 use crate::bvh::EARLY_BREADTH;
 use crate::error::{Flow, Stop};
@@ -142,7 +142,7 @@ impl RayCollider {
             return Ok(Report::from_cache(1, 1));
         }
         let way = ray_way::choose(self, body.bvh);
-        let (report, hit) = by_source!(body, PACKED => by_way!(way, WAY => {
+        let (report, hit) = by_packing!(body, PACKED => by_way!(way, WAY => {
             dispatch!(simd => self.search::<_, WAY, PACKED>(simd, ray, body, on_hit))
         }))?;
         cache.zip(hit).into_iter().for_each(|(cache, triangle)| *cache = triangle);
@@ -160,7 +160,7 @@ impl RayCollider {
     }
 
     #[inline(always)]
-    pub(super) fn check<'a, R: SourceOf<'a>>(&self, ray: Line, body: &Body<'a>) -> Result<(HitRules, R)> {
+    pub(super) fn check<'a, R: RayMeshOf<'a>>(&self, ray: Line, body: &Body<'a>) -> Result<(HitRules, R)> {
         ray.check()?;
         body.check_pose()?;
         Ok((HitRules::new(self, body)?, R::of(body)?))

@@ -7,8 +7,8 @@ use glam::Vec3;
 use super::leg::Leg;
 use super::ray_goals::{EveryHit, Goal, OneHit, Progress};
 use super::ray_hits::ExactHit;
+use super::ray_mesh::{PackedTriangles, RayMeshOf};
 use super::ray_search::{Search, Segment};
-use super::ray_sources::{Copied, SourceOf};
 use super::ray_way as way;
 use super::slabs::Slabs;
 use crate::bvh::{Intent, Outset, OutsetRows, Visits};
@@ -34,7 +34,7 @@ impl RayCollider {
         if const { !PACKED } {
             Course::<Triangles>::new(self, ray, body).find::<S, WAY>(simd, on_hit)
         } else {
-            Course::<Copied>::new(self, ray, body).find::<S, WAY>(simd, on_hit)
+            Course::<PackedTriangles>::new(self, ray, body).find::<S, WAY>(simd, on_hit)
         }
     }
 }
@@ -49,15 +49,15 @@ struct Course<'a, R> {
     /// These two serve only a body that is not scaled.
     slabs: Slabs,
     bound: f32,
-    source: PhantomData<R>,
+    mesh: PhantomData<R>,
 }
 
-impl<'a, R: SourceOf<'a>> Course<'a, R> {
+impl<'a, R: RayMeshOf<'a>> Course<'a, R> {
     #[inline(always)]
     fn new(collider: &'a RayCollider, given: Line, body: &'a Body) -> Self {
         let ray = given.local_to(body.pose);
         let slabs = Slabs::new(ray.origin, ray.direction, None, Vec3::ZERO);
-        Self { collider, body, given, ray, slabs, bound: slabs.bound(collider.max_distance), source: PhantomData }
+        Self { collider, body, given, ray, slabs, bound: slabs.bound(collider.max_distance), mesh: PhantomData }
     }
 
     #[inline(always)]
@@ -165,8 +165,8 @@ impl<'a, R: SourceOf<'a>> Course<'a, R> {
 
     #[inline(always)]
     fn check<G>(&self, progress: Progress<G>) -> Result<Search<G, R>> {
-        let (rules, source) = self.collider.check(self.given, self.body)?;
-        Ok(Search { ray: self.ray, source, rules, progress })
+        let (rules, mesh) = self.collider.check(self.given, self.body)?;
+        Ok(Search { ray: self.ray, mesh, rules, progress })
     }
 
     /// Moves a search on to what is left of the ray, and tells whether there is any.

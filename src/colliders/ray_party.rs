@@ -8,12 +8,12 @@ use glam::{Vec3, Vec3A, Vec4};
 
 use super::leg::Leg;
 use super::ray_hits::{ExactHit, HitRules};
-use super::ray_sources::Source;
+use super::ray_mesh::RayMesh;
 use super::slabs::Slabs;
 use crate::RayHit;
 use crate::bvh::{BoxTest, Bvh, MAX_BATCHES, MEMBER_BITS, Node, PARTY_SIZE, Query, Visits, walk_together};
 use crate::error::{Flow, Stop};
-use crate::geometry::{Line, Sight, Wedge, cross_triangle, plainly_passes, widen_point};
+use crate::geometry::{Line, ShearedRay, Wedge, cross_triangle, plainly_passes, widen_point};
 use crate::memory::{Places, Stack, places};
 use crate::mesh::PackedLeaf;
 use crate::model::Read;
@@ -38,7 +38,7 @@ pub(super) struct Party<'a, R> {
     present: u32,
     /// The number of rays that have had a place.
     admitted: usize,
-    source: R,
+    mesh: R,
     rules: HitRules,
     max_boxes: usize,
     /// The triangles that the sieve let through.
@@ -58,12 +58,12 @@ struct Member {
     origin: Vec4,
     direction: Vec4,
     hit: ExactHit,
-    sight: Sight,
+    sheared: ShearedRay,
 }
 
 impl Member {
     #[inline(always)]
-    fn new<R: Source>(
+    fn new<R: RayMesh>(
         place: usize,
         number: usize,
         ray @ Line { origin, direction }: Line,
@@ -80,12 +80,12 @@ impl Member {
             origin: origin.extend(0.0),
             direction: direction.extend(0.0),
             hit: ExactHit::MISS,
-            sight: R::sight(ray),
+            sheared: R::sheared(ray),
         }
     }
 }
 
-impl<R: Source> Party<'_, R> {
+impl<R: RayMesh> Party<'_, R> {
     /// Finds the nearest hit of each ray. Returns how many of the first it has done: it gives up where parties do not
     /// pay, or the mesh is scaled or is one leaf.
     ///
@@ -93,18 +93,18 @@ impl<R: Source> Party<'_, R> {
     #[inline(never)]
     pub fn cast(
         bvh: &Bvh,
-        (rules, source): (HitRules, R),
+        (rules, mesh): (HitRules, R),
         mut rays: impl FusedIterator<Item = Line>,
         hits: &mut [RayHit],
         visits: &mut Visits,
     ) -> Result<usize, Stop> {
-        if source.scale().is_some() || bvh.root().is_leaf() {
+        if mesh.scale().is_some() || bvh.root().is_leaf() {
             return Ok(0);
         }
         let mut rows = storage();
         let nobody = Member::new::<R>(0, 0, Line { origin: Vec3A::ZERO, direction: Vec3A::X }, bvh, 0.0);
         let (members, likely) = (&mut [nobody; PARTY_SIZE], Queue::new(&mut rows));
-        let mut party = Party { members, present: 0, admitted: 0, source, rules, max_boxes: 0, likely };
+        let mut party = Party { members, present: 0, admitted: 0, mesh, rules, max_boxes: 0, likely };
         loop {
             dispatch!(simd => party.regroup(simd, bvh, &mut rays, hits))?;
             if party.present == 0 {
@@ -142,9 +142,9 @@ impl<R: Source> Party<'_, R> {
 
     /// Only a third of the triangles whose boxes a ray meets are hit, so a sieve pays where batches are full.
     #[inline(always)]
-    fn sift<S: Simd>(&mut self, simd: S, batches: Batches) -> Flow {
+    fn read_and_sift<S: Simd>(&mut self, simd: S, batches: Batches) -> Flow {
         let mut read_places = places();
-        let read = read_triangles::<S, MAX_BATCHES>(simd, &self.source, batches, &mut read_places)?;
+        let read = read_triangles::<S, MAX_BATCHES>(simd, &self.mesh, batches, &mut read_places)?;
         let mut likely = self.likely.lend();
         for (tickets, (corners, lanes)) in batches.ids.iter().zip(&*read) {
             let [origins, directions] = rays_of(simd, self.members, tickets);
@@ -160,7 +160,7 @@ impl<R: Source> Party<'_, R> {
         for batches in self.likely.take().groups(CROSSED_BATCHES) {
             let (mut read_places, mut crossed_places) = (places(), places());
             let mut crossed = Stack::<_, { CROSSED_BATCHES * WIDTH / 2 }>::new(&mut crossed_places);
-            let read = read_triangles::<S, CROSSED_BATCHES>(simd, &self.source, batches, &mut read_places)?;
+            let read = read_triangles::<S, CROSSED_BATCHES>(simd, &self.mesh, batches, &mut read_places)?;
             for (tickets, (corners, lanes)) in batches.ids.iter().zip(&*read) {
                 let [origins, directions] = rays_of(simd, self.members, tickets);
                 for first in (0..WIDTH).step_by(<Doubles<S>>::LEN) {
@@ -172,7 +172,7 @@ impl<R: Source> Party<'_, R> {
             let parts = batches.ids.as_flattened().chunks_exact(<Doubles<S>>::LEN);
             for (tickets, (lanes, places)) in parts.zip(&*crossed) {
                 for (lane, &ticket) in tickets.iter().enumerate() {
-                    let hit = ExactHit::new::<S>(places, lane, self.source.id(ticket >> MEMBER_BITS));
+                    let hit = ExactHit::new::<S>(places, lane, self.mesh.id(ticket >> MEMBER_BITS));
                     self.members[ticket as usize % PARTY_SIZE].hit.keep_nearer(hit, lanes >> lane & 1 != 0);
                 }
             }
@@ -185,7 +185,7 @@ impl<R: Source> Party<'_, R> {
 #[inline(always)]
 fn read_triangles<'a, S: Simd, const N: usize>(
     simd: S,
-    source: &impl Source,
+    mesh: &impl RayMesh,
     tickets: Batches,
     places: &'a mut Places<Read<S>, N>,
 ) -> Result<Stack<'a, Read<S>, N>, Stop> {
@@ -193,7 +193,7 @@ fn read_triangles<'a, S: Simd, const N: usize>(
     for (ids, tickets) in ids.iter_mut().zip(tickets.ids) {
         *ids = (u32x8::load_array_ref(simd, tickets) >> MEMBER_BITS).into();
     }
-    source.read_each(simd, Batches { ids: &ids[..tickets.ids.len()], ..tickets }, &mut read)?;
+    mesh.read_each(simd, Batches { ids: &ids[..tickets.ids.len()], ..tickets }, &mut read)?;
     Ok(read)
 }
 
@@ -209,13 +209,13 @@ fn rays_of<S: Simd>(simd: S, members: &[Member; PARTY_SIZE], tickets: &[u32; WID
     [transpose(simd, &origins), transpose(simd, &directions)]
 }
 
-impl<R: Source> Query for Party<'_, R> {
+impl<R: RayMesh> Query for Party<'_, R> {
     const IS_PARTY: bool = true;
     const READS_AHEAD: bool = true;
 
     #[inline(always)]
     fn box_test(&mut self) -> impl BoxTest {
-        Turn::<R> { members: self.members, member: &self.members[0], source: PhantomData }
+        Turn::<R> { members: self.members, member: &self.members[0], mesh: PhantomData }
     }
 
     #[inline(always)]
@@ -235,7 +235,7 @@ impl<R: Source> Query for Party<'_, R> {
                 self.likely.push_lanes([u32x8::load_array_ref(simd, tickets)], batches.lanes(index));
             }
         } else {
-            self.sift(simd, batches)?;
+            self.read_and_sift(simd, batches)?;
         }
         if self.likely.has_room_for(MAX_BATCHES + 1) { Ok(()) } else { outlined!(simd, self.test_likely(simd)) }
     }
@@ -245,11 +245,11 @@ impl<R: Source> Query for Party<'_, R> {
 struct Turn<'a, R> {
     members: &'a [Member; PARTY_SIZE],
     member: &'a Member,
-    source: PhantomData<R>,
+    mesh: PhantomData<R>,
 }
 
-impl<R: Source> BoxTest for Turn<'_, R> {
-    const SIFTS: bool = R::IS_PACKED;
+impl<R: RayMesh> BoxTest for Turn<'_, R> {
+    const IS_PACKED: bool = R::IS_PACKED;
 
     #[inline(always)]
     fn tickets<S: Simd>(&self, links: u32x8<S>) -> u32x8<S> {
@@ -273,8 +273,8 @@ impl<R: Source> BoxTest for Turn<'_, R> {
     }
 
     #[inline(always)]
-    fn sift_leaf<S: Simd>(&self, simd: S, leaf: &PackedLeaf) -> LaneMask {
-        self.member.sight.may_meet(simd, &leaf.0)
+    fn sift_leaf<S: Simd>(&self, simd: S, leaf: &PackedLeaf) -> (LaneMask, LaneMask) {
+        self.member.sheared.sift(simd, &leaf.0)
     }
 
     #[inline(always)]

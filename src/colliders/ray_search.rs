@@ -7,11 +7,11 @@ use glam::Vec3;
 use super::leg::Leg;
 use super::ray_goals::{Goal, Progress};
 use super::ray_hits::{ExactHit, HitRules};
-use super::ray_sources::Source;
+use super::ray_mesh::RayMesh;
 use super::slabs::Slabs;
 use crate::bvh::{BoxTest, LongWalk, Node, Query, ShortWalk, Visits};
 use crate::error::{Flow, Stop};
-use crate::geometry::{Line, Sight, cross_one_triangle};
+use crate::geometry::{Line, ShearedRay, cross_one_triangle};
 use crate::mesh::PackedLeaf;
 use crate::model::Triangles;
 use crate::simd::*;
@@ -28,12 +28,12 @@ pub(super) fn retest(ray: Line, triangles: &Triangles, rules: &HitRules, id: u32
 /// A checked ray in the frame of its mesh.
 pub(super) struct Search<G, R> {
     pub ray: Line,
-    pub source: R,
+    pub mesh: R,
     pub rules: HitRules,
     pub progress: Progress<G>,
 }
 
-impl<G: Goal, R: Source> Search<G, R> {
+impl<G: Goal, R: RayMesh> Search<G, R> {
     /// How far along the ray a hit still matters.
     #[inline(always)]
     pub fn bound(&self, slabs: &Slabs) -> f32 {
@@ -59,7 +59,7 @@ impl<G: Goal, R: Source> Search<G, R> {
     }
 }
 
-impl<G: Goal, R: Source> Query for Search<G, R> {
+impl<G: Goal, R: RayMesh> Query for Search<G, R> {
     const DIVES: bool = matches!(G::MODE, RayMode::First);
     const ORDERED: bool = !matches!(G::MODE, RayMode::All);
     const HAS_SHORT_TEST: bool = true;
@@ -76,18 +76,18 @@ impl<G: Goal, R: Source> Query for Search<G, R> {
 
     #[inline(always)]
     fn box_test(&mut self) -> impl BoxTest {
-        let slabs = Slabs::new(self.ray.origin, self.ray.direction, self.source.scale(), Vec3::ZERO);
+        let slabs = Slabs::new(self.ray.origin, self.ray.direction, self.mesh.scale(), Vec3::ZERO);
         Segment::<R>::new(self.ray, slabs, self.progress.leg.within(self.bound(&slabs)))
     }
 
     #[inline(always)]
     fn prefetch(&self, keys: &[u32]) {
-        self.source.prefetch(keys);
+        self.mesh.prefetch(keys);
     }
 
     #[inline(always)]
     fn test_triangles<S: Simd>(&mut self, simd: S, keys: &[u32; WIDTH], lanes: LaneMask) -> Flow {
-        self.source.cross(simd, (self.ray, &self.rules), (keys, lanes), &mut self.progress)
+        self.mesh.cross(simd, (self.ray, &self.rules), (keys, lanes), &mut self.progress)
     }
 }
 
@@ -95,23 +95,23 @@ impl<G: Goal, R: Source> Query for Search<G, R> {
 pub(super) struct Segment<R> {
     slabs: Slabs,
     leg: Leg,
-    sight: Sight,
-    source: PhantomData<R>,
+    sheared: ShearedRay,
+    mesh: PhantomData<R>,
 }
 
-impl<R: Source> Segment<R> {
+impl<R: RayMesh> Segment<R> {
     #[inline(always)]
     pub fn new(ray: Line, slabs: Slabs, leg: Leg) -> Self {
-        Self { slabs, leg, sight: R::sight(ray), source: PhantomData }
+        Self { slabs, leg, sheared: R::sheared(ray), mesh: PhantomData }
     }
 }
 
-impl<R: Source> BoxTest for Segment<R> {
-    const SIFTS: bool = R::IS_PACKED;
+impl<R: RayMesh> BoxTest for Segment<R> {
+    const IS_PACKED: bool = R::IS_PACKED;
 
     #[inline(always)]
-    fn sift_leaf<S: Simd>(&self, simd: S, leaf: &PackedLeaf) -> LaneMask {
-        self.sight.may_meet(simd, &leaf.0)
+    fn sift_leaf<S: Simd>(&self, simd: S, leaf: &PackedLeaf) -> (LaneMask, LaneMask) {
+        self.sheared.sift(simd, &leaf.0)
     }
 
     #[inline(always)]

@@ -42,8 +42,8 @@ macro_rules! by_way {
 }
 pub(crate) use by_way;
 
-/// `by_source!(body, PACKED => expression)` does the same for whether the body's rays read a packed model's leaves.
-macro_rules! by_source {
+/// `by_packing!(body, PACKED => expression)` does the same for whether the body's rays read a packed model's leaves.
+macro_rules! by_packing {
     ($body:expr, $name:ident => $search:expr) => {
         if $body.shows_packed_leaves() {
             const $name: bool = true;
@@ -54,4 +54,4 @@ macro_rules! by_source {
         }
     };
 }
-pub(crate) use by_source;
+pub(crate) use by_packing;

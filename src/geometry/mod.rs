@@ -43,7 +43,7 @@ pub(crate) use ray_triangle::{Crossing, cross_one_triangle, cross_triangle};
 pub(crate) use round_sweep::MovingCore;
 pub use shapes::{Capsule, MAX_COORDINATE, Obb, Plane, Ray, Sphere};
 pub(crate) use shapes::{check_position, check_size};
-pub(crate) use sieve::{ByAxis, Doubt, Sight, Verdict, Wedge, plainly_passes, plainly_pierce};
+pub(crate) use sieve::{ByAxis, Doubt, ShearedRay, Verdict, Wedge, plainly_passes, plainly_pierce};
 pub(crate) use triangle_triangle::{sift_triangles, triangles_touch};
 
 /// Bounds the rounding of a short calculation in floats, as a share of its largest input.

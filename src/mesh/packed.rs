@@ -94,7 +94,15 @@ impl<'a> Mesh<'a> {
     #[inline(always)]
     pub(super) fn is_packed(&self) -> bool {
         let layout = (self.index_format, self.triangle_stride, self.vertex_stride);
-        layout == (INDEX_PACKED, SLOT_STRIDE, LEAF_STRIDE) && !self.has_callback()
+        layout == (INDEX_PACKED, SLOT_STRIDE, LEAF_STRIDE)
+            && !self.has_callback()
+            && self.triangles.cast::<u32>().is_aligned()
+            && self.vertices.cast::<PackedLeaf>().is_aligned()
+    }
+
+    /// Whether it shows these very leaves.
+    pub(crate) fn shows(&self, leaves: &[PackedLeaf]) -> bool {
+        self.is_packed() && self.vertices == leaves.as_ptr().cast()
     }
 }
 
@@ -102,7 +110,8 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     pub(super) fn as_packed(self) -> Option<Packed<'a>> {
         let mesh = self.0;
-        // SAFETY: only `Mesh::packed` makes such a description, from slices that it borrows.
+        // SAFETY: `Mesh::packed` borrows both slices, and a C caller vouches for its copy of that description. The
+        // pointers were checked to be aligned, and not null.
         (mesh.is_packed() && mesh.triangle_count > 0).then(|| unsafe {
             Packed {
                 leaves: std::slice::from_raw_parts(mesh.vertices.cast(), mesh.vertex_count as usize),

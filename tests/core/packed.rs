@@ -47,7 +47,7 @@ fn rays_hit_what_they_hit_in_a_plain_model() {
     let meshes = (ordinary.into_iter())
         .chain([1e-17, 1e-9, 1e12].map(|scale| TestMesh::ball(3).mapped(|at| at * scale)))
         .chain([TestMesh::ball(4).mapped(|at| at + vec3(3000.0, -900.0, 40.0))])
-        .chain([f32::NAN, f32::INFINITY, f32::MAX, -1e25].map(spoiled))
+        .chain([f32::NAN, f32::INFINITY, f32::MAX, -1e25, 1e10].map(spoiled))
         .chain(TestMesh::hostile(200).map(|(_, mesh)| mesh));
     for (number, mesh) in meshes.enumerate() {
         let (view, rays) = (mesh.view(), testing_rays(&mesh, dice));
@@ -63,6 +63,21 @@ fn rays_hit_what_they_hit_in_a_plain_model() {
         total += expected[..rays.len()].iter().filter(|hits| !hits.is_empty()).count();
     }
     assert!(total > 2500, "{total}");
+}
+
+/// Rounding lets such a ray cross a triangle's plane anywhere, and only boxes keep its hits near.
+#[test]
+fn so_do_rays_within_rounding_of_a_plane() {
+    let (mesh, dice) = (TestMesh::floor(8), &mut Dice::new(2));
+    let graze = |_| {
+        let slope = 10_f32.powf(dice.between(-14.5, -12.0));
+        Ray::new(mesh.point_on_surface(dice) * 1.2, [dice.direction(), Vec3::X][dice.below(2)].with_z(slope))
+    };
+    let (view, rays) = (mesh.view(), Vec::from_iter((0..500).map(graze)));
+    let (plain, packed) = (Model::new(&view).unwrap(), packed(&view));
+    let expected = every_hit(&rays, &Body::new(&plain, &view));
+    assert!(expected[..rays.len()].concat().len() > 200);
+    assert!(same_at_every_level(|| every_hit(&rays, &Body::new(&packed, &view))) == expected);
 }
 
 #[test]

@@ -7,7 +7,7 @@ mod boxes;
 mod piercing;
 mod ray;
 mod round;
-mod sight;
+mod sheared;
 #[cfg(test)]
 mod tests;
 
@@ -15,7 +15,7 @@ pub(crate) use boxes::sift_by_box;
 pub(crate) use piercing::plainly_pierce;
 pub(crate) use ray::plainly_passes;
 pub(crate) use round::sift_by_round;
-pub(crate) use sight::{ByAxis, Sight};
+pub(crate) use sheared::{ByAxis, ShearedRay};
 
 use super::{FLOAT_SLACK, MAX_COORDINATE, Triangle};
 use crate::simd::*;
@@ -26,7 +26,7 @@ pub(super) const SIEVE_SLACK: f32 = 2.0 * FLOAT_SLACK;
 /// A product of three larger lengths could overflow.
 const MAX_SIZE: f32 = 1e12;
 
-/// More than a product of three lengths can lose to underflow.
+/// More than a product of up to three lengths can lose to underflow.
 pub(super) const UNDERFLOW: f32 = 1e-25;
 
 /// The lanes that certainly touch, and those that certainly do not.

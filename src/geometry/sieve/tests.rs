@@ -78,9 +78,9 @@ fn judge_ray<S: Simd>(simd: S, origin: Vec3, direction: Vec3, corners: Corners) 
 
 /// The same for the sieve of packed leaves. It also holds the test of one triangle to that of a batch, bit for bit.
 #[inline(always)]
-fn judge_sight<S: Simd>(simd: S, origin: Vec3, direction: Vec3, corners: Corners) -> (Verdict, LaneMask) {
+fn judge_sheared<S: Simd>(simd: S, origin: Vec3, direction: Vec3, corners: Corners) -> (Verdict, LaneMask) {
     let ray = Line { origin: origin.into(), direction: direction.into() };
-    let apart = !Sight::new(ray).may_meet(simd, &[0, 1, 2].map(|axis| corners.map(|corner| [corner[axis]; WIDTH])));
+    let apart = !ShearedRay::new(ray).sift(simd, &[0, 1, 2].map(|axis| corners.map(|corner| [corner[axis]; WIDTH]))).0;
     let (origin, direction) = (V3::splat(simd, origin.as_dvec3()), V3::splat(simd, direction.as_dvec3()));
     let among = cross_triangle::<S>(origin, direction, &batch(simd, corners).corners.part(0));
     let (alone, hit) = (cross_one_triangle(simd, ray, corners), bits(among.hit) & 1);
@@ -140,8 +140,8 @@ fn sieves_agree_with_doubles_and_decide_most_cases() {
         );
         for distance in [0.5, 30.0, 3000.0] {
             check(
-                "sight",
-                |&[back, ..], _, place, _, corners| dispatch!(simd => judge_sight(simd, place - back * distance, back, corners)),
+                "sheared",
+                |&[back, ..], _, place, _, corners| dispatch!(simd => judge_sheared(simd, place - back * distance, back, corners)),
             );
         }
         check("pair", |&[a, b, shift, _], rotation, place, _, corners| {

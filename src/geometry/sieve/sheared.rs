@@ -12,12 +12,12 @@ use crate::simd::*;
 /// Eight triangles: by axis, and then by corner.
 pub(crate) type ByAxis = [[[f32; WIDTH]; 3]; 3];
 
-/// Rounding moves a sheared corner by a few float steps of its depth. An area is then wrong by less than this share of
-/// the product of a depth and a width.
+/// A sheared corner at depth `z` and width `w` is wrong by two float steps of `z` and one of `w`. So an area is wrong by
+/// less than this times `z w`, and a few steps of `w²`. That leaves room for the margin of the test in doubles.
 const SHEAR_SLACK: f32 = 8.0 * f32::EPSILON;
 
-/// That product is bounded by a sum of squares, which takes fewer instructions than maxima. The bound is tight for a
-/// triangle that is this many times as far away as it is wide, and leaves few in doubt from there to the ray's origin.
+/// The `k` of `z w <= (k w² + z² / k) / 2`. Squares take fewer instructions than maxima, and the bound is tight for a
+/// triangle that is `k` times as far away as it is wide.
 const USUAL_DEPTH: f32 = 1024.0;
 
 #[derive(Clone, Copy)]
@@ -29,16 +29,16 @@ enum Axis {
 
 /// A ray's line, with its axes turned so that it follows the last most nearly.
 #[derive(Clone, Copy)]
-pub(crate) struct Sight {
+pub(crate) struct ShearedRay {
     axes: [Axis; 3],
     origin: [f32; 3],
     /// How far the line moves back along the other two, for each unit along the last.
     slopes: [f32; 2],
 }
 
-impl Sight {
-    /// Sifts out every triangle.
-    pub const NONE: Self = Self { axes: [Axis::X; 3], origin: [f32::NAN; 3], slopes: [0.0; 2] };
+impl ShearedRay {
+    /// Fills a place that is never read.
+    pub const UNUSED: Self = Self { axes: [Axis::X; 3], origin: [f32::NAN; 3], slopes: [0.0; 2] };
 
     #[inline(always)]
     pub fn new(Line { origin, direction }: Line) -> Self {
@@ -52,22 +52,25 @@ impl Sight {
         Self { axes, origin: axes.map(|axis| origin[axis as usize]), slopes: [x / -z, y / -z] }
     }
 
-    /// The lanes in which the line does not plainly go to opposite sides of two edges. Those that hold NaNs are left out.
+    /// The lanes in which the line does not plainly go to opposite sides of two edges, and those of them whose triangles
+    /// may be edge-on. Lanes that hold NaNs are left out.
     #[inline(always)]
-    pub fn may_meet<S: Simd>(&self, simd: S, triangles: &ByAxis) -> LaneMask {
-        let (a, b, c) = (self.see(simd, triangles, 0), self.see(simd, triangles, 1), self.see(simd, triangles, 2));
+    pub fn sift<S: Simd>(&self, simd: S, triangles: &ByAxis) -> (LaneMask, LaneMask) {
+        let (a, b, c) =
+            (self.shear(simd, triangles, 0), self.shear(simd, triangles, 1), self.shear(simd, triangles, 2));
         let areas = V3 { x: area(a, b), y: area(b, c), z: area(c, a) };
         let squares = (a * a).loose_add(b, b).loose_add(c, c);
         let doubt = (squares.x + squares.y).mul_add(SHEAR_SLACK * USUAL_DEPTH / 2.0, UNDERFLOW);
         let doubt = squares.z.mul_add(SHEAR_SLACK / USUAL_DEPTH / 2.0, doubt);
         // If an area overflows, the doubt is infinite.
-        let passes = areas.max_element().min(-areas.min_element()).simd_gt(doubt);
-        bits(doubt.simd_eq(doubt) & !passes)
+        let (left, right) = (areas.max_element().simd_gt(doubt), areas.min_element().simd_lt(-doubt));
+        let is_number = doubt.simd_eq(doubt);
+        (bits(is_number & !(left & right)), bits(is_number & !(left | right)))
     }
 
     /// Where a corner of each triangle seems to be, and its depth.
     #[inline(always)]
-    fn see<S: Simd>(&self, simd: S, triangles: &ByAxis, corner: usize) -> V3<f32x8<S>> {
+    fn shear<S: Simd>(&self, simd: S, triangles: &ByAxis, corner: usize) -> V3<f32x8<S>> {
         let V3 { x, y, z } =
             V3::splat(simd, self.origin) - V3::load(simd, self.axes.map(|axis| &triangles[axis as usize][corner]));
         V3 { x: z.mul_add(self.slopes[0], x), y: z.mul_add(self.slopes[1], y), z }

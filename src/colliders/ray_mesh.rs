@@ -6,7 +6,7 @@ use super::ray_goals::{Goal, Progress};
 use super::ray_hits::HitRules;
 use crate::bvh::Bvh;
 use crate::error::Flow;
-use crate::geometry::{Line, Sight, cross_one_triangle, cross_triangle};
+use crate::geometry::{Line, ShearedRay, cross_one_triangle, cross_triangle};
 use crate::memory::Stack;
 use crate::mesh::PackedLeaf;
 use crate::model::{Read, Triangles};
@@ -14,14 +14,14 @@ use crate::simd::*;
 use crate::{Body, Result};
 
 /// It knows each triangle by a key, which is what the walk finds for it.
-pub(super) trait Source: Copy {
+pub(super) trait RayMesh: Copy {
     /// Whether the walk sifts a leaf's triangles, instead of testing their boxes.
     const IS_PACKED: bool;
 
     /// What the walk needs of a ray to sift for it.
     #[inline(always)]
-    fn sight(ray: Line) -> Sight {
-        if Self::IS_PACKED { Sight::new(ray) } else { Sight::NONE }
+    fn sheared(ray: Line) -> ShearedRay {
+        if Self::IS_PACKED { ShearedRay::new(ray) } else { ShearedRay::UNUSED }
     }
 
     fn scale(&self) -> Option<&Vec3>;
@@ -49,12 +49,12 @@ pub(super) trait Source: Copy {
     fn prefetch(&self, _keys: &[u32]) {}
 }
 
-pub(super) trait SourceOf<'a>: Source {
+pub(super) trait RayMeshOf<'a>: RayMesh {
     /// Checks as much of the body's mesh as it reads.
     fn of(body: &Body<'a>) -> Result<Self>;
 }
 
-impl<'a> SourceOf<'a> for Triangles<'a> {
+impl<'a> RayMeshOf<'a> for Triangles<'a> {
     #[inline(always)]
     fn of(body: &Body<'a>) -> Result<Self> {
         body.triangles()
@@ -62,7 +62,7 @@ impl<'a> SourceOf<'a> for Triangles<'a> {
 }
 
 /// Keys are the triangles' numbers.
-impl Source for Triangles<'_> {
+impl RayMesh for Triangles<'_> {
     const IS_PACKED: bool = false;
 
     #[inline(always)]
@@ -111,12 +111,12 @@ impl Source for Triangles<'_> {
 
 /// The copy that a packed model holds.
 #[derive(Clone, Copy)]
-pub(super) struct Copied<'a> {
+pub(super) struct PackedTriangles<'a> {
     bvh: &'a Bvh,
     leaves: &'a [PackedLeaf],
 }
 
-impl<'a> SourceOf<'a> for Copied<'a> {
+impl<'a> RayMeshOf<'a> for PackedTriangles<'a> {
     #[inline(always)]
     fn of(body: &Body<'a>) -> Result<Self> {
         debug_assert!(body.shows_packed_leaves());
@@ -125,7 +125,7 @@ impl<'a> SourceOf<'a> for Copied<'a> {
 }
 
 /// Keys are slots.
-impl Source for Copied<'_> {
+impl RayMesh for PackedTriangles<'_> {
     const IS_PACKED: bool = true;
 
     #[inline(always)]
@@ -149,9 +149,10 @@ impl Source for Copied<'_> {
         &self,
         simd: S,
         (ray, rules): (Line, &HitRules),
-        (&[slot, ..], _): (&[u32; WIDTH], LaneMask),
+        (&[slot, ..], lanes): (&[u32; WIDTH], LaneMask),
         progress: &mut Progress<impl Goal>,
     ) -> Flow {
+        debug_assert_eq!(lanes, 1);
         let crossing = cross_one_triangle(simd, ray, PackedLeaf::triangle(self.leaves, slot));
         progress.take_hits(BASELINE, rules, &crossing, 1, |_| self.id(slot))
     }
