@@ -109,7 +109,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
     // Half of the models are built for other vertices, and then refitted.
     let first = if choice < 128 { mesh.clone() } else { mesh.clone().mapped(|_| input.point()) };
-    let mut model = Model::build(&first.view(), &every_kind()[usize::from(choice % 4)]).unwrap();
+    let options = every_kind()[usize::from(choice % 4)].packed(choice & 0x40 != 0);
+    let mut model = Model::build(&first.view(), &options).unwrap();
     model.refit(&mesh.view()).unwrap();
     model.validate(&mesh.view()).unwrap();
     let shapes = [(); 4].map(|()| input.shape());
