@@ -92,10 +92,11 @@ fn rays_honour_a_filter() {
 #[test]
 fn every_triangle_is_copied_on_any_threads() {
     let (dice, threads) = (&mut Dice::new(7), Threads::new(3).unwrap());
-    for count in [1, 9, 1023, 1024, 1025, 5003] {
+    for count in [1, 9, 1023, 1024, 1025, 4096, 5003] {
         let mesh = TestMesh::soup(count, 0.02, dice);
         let model = Model::build(&mesh.view(), &BuildOptions::default().threads(&threads).packed(true)).unwrap();
         let copy = model.packed_mesh().unwrap();
+        assert_eq!((copy.triangle_count(), model.validate(&copy)), (count, Ok(())));
         assert!((0..count as u32).all(|id| copy.triangle(id) == Ok(mesh.corners(id))));
         assert_eq!(copy.triangle(count as u32).unwrap_err().to_string(), "the triangle is not in the mesh");
     }
@@ -120,7 +121,7 @@ fn a_packed_model_and_its_copy_outlive_their_mesh() {
     let shapes = Shape::scattered(&mesh, 0.3, 5, &mut Dice::new(2));
     let plain = Model::new(&mesh.view()).unwrap();
     let expected = all_answers(&Body::new(&plain, &mesh.view()), &shapes);
-    let copy = Model::build(&mesh.view(), &BuildOptions::default().packed(true)).unwrap().try_clone().unwrap();
+    let copy = packed(&mesh.view()).try_clone().unwrap();
     drop(mesh);
     assert!(plain.packed_mesh().is_none());
     assert_eq!(all_answers(&Body::new(&copy, &copy.packed_mesh().unwrap()), &shapes), expected);
@@ -129,7 +130,7 @@ fn a_packed_model_and_its_copy_outlive_their_mesh() {
 #[test]
 fn a_packed_model_copies_the_new_vertices() {
     let (ball, moved) = (TestMesh::ball(2), TestMesh::ball(2).mapped(|at| at * 3.0 + 1.0));
-    let mut model = Model::build(&ball.view(), &BuildOptions::default().packed(true)).unwrap();
+    let mut model = packed(&ball.view());
     model.refit(&moved.view()).unwrap();
     for shape in Shape::scattered(&moved, 1.0, 6, &mut Dice::new(3)) {
         let found = shape.touched(&Body::new(&model, &model.packed_mesh().unwrap()), false).unwrap();
