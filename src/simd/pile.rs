@@ -18,6 +18,8 @@ impl<const ROWS: usize> PileRows<ROWS> {
 }
 
 /// Up to `ROWS` items. The latest groups of eight stay whole, with a bit for each item that waits.
+///
+/// It grows towards the first row, because on Zen the lowest bit of a word is found sooner than the highest.
 pub(crate) struct Pile<'a, const ROWS: usize> {
     /// The rows that wait are initialised.
     top: &'a mut [MaybeUninit<u32>; LEVEL_ROWS],
@@ -41,8 +43,8 @@ impl<'a, const ROWS: usize> Pile<'a, ROWS> {
     #[inline(always)]
     pub fn begin<S: Simd>(&mut self, group: Group<S>) {
         debug_assert!(self.is_empty());
-        // SAFETY: it is the first row.
-        unsafe { self.write(0, group) };
+        // SAFETY: it is the last group.
+        unsafe { self.write(LEVEL_ROWS - WIDTH, group) };
     }
 
     /// Replaces the top item with a group, and the next too unless that is buried. Returns false if there is none.
@@ -54,39 +56,38 @@ impl<'a, const ROWS: usize> Pile<'a, ROWS> {
             (self.top[0], self.waiting) = (MaybeUninit::new(item), 1);
         }
         let Some(first) = self.pop() else { return false };
-        let mut end = 0;
+        let mut end = LEVEL_ROWS;
         if let Some(second) = self.pop() {
-            end = self.make_room();
+            end = self.make_room() - WIDTH;
             // SAFETY: there is room for two groups.
             unsafe { self.write(end, open(second)) };
-            end += WIDTH;
         }
         // SAFETY: as above, or the top is empty.
-        unsafe { self.write(end, open(first)) };
+        unsafe { self.write(end - WIDTH, open(first)) };
         true
     }
 
     #[inline(always)]
     fn pop(&mut self) -> Option<u32> {
-        let row = self.waiting.checked_ilog2()?;
-        self.waiting ^= 1 << row;
+        let row = std::num::NonZero::new(self.waiting)?.trailing_zeros();
+        self.waiting &= self.waiting - 1;
         // SAFETY: the row was waiting.
         Some(unsafe { self.top[row as usize].assume_init() })
     }
 
-    /// Returns the first row of two free groups above all that wait.
+    /// Returns the end of two free groups, before all that wait.
     #[inline(always)]
     fn make_room(&mut self) -> usize {
-        let end = (u64::BITS as usize + WIDTH - 1 - self.waiting.leading_zeros() as usize) & !(WIDTH - 1);
-        if end <= LEVEL_ROWS - 2 * WIDTH {
+        let end = self.waiting.trailing_zeros() as usize & !(WIDTH - 1);
+        if end >= 2 * WIDTH {
             return end;
         }
         unlikely();
-        for row in each_bit(std::mem::take(&mut self.waiting)) {
+        for height in each_bit(std::mem::take(&mut self.waiting).reverse_bits()) {
             // SAFETY: the row was waiting.
-            self.buried.push([unsafe { self.top[row].assume_init() }]);
+            self.buried.push([unsafe { self.top[LEVEL_ROWS - 1 - height].assume_init() }]);
         }
-        0
+        LEVEL_ROWS
     }
 
     /// # Safety
@@ -105,7 +106,7 @@ mod tests {
 
     #[test]
     fn it_is_a_stack_even_when_its_top_fills_up() {
-        let (mut rows, mut stack) = (PileRows::<1024>::new(), vec![0, 1]);
+        let (mut rows, mut stack) = (PileRows::<1024>::new(), vec![1, 0]);
         let mut pile = Pile::new(&mut rows);
         let group =
             |first, lanes| (u32x8::from_fn(BASELINE, |lane| first + lane as u32), f32x8::splat(BASELINE, 0.0), lanes);
@@ -118,7 +119,7 @@ mod tests {
                 // It grows and shrinks by turns.
                 let lanes = if groups % 200 < 40 && groups < 2000 { groups.wrapping_mul(0x9e37_79b9) >> 24 } else { 0 };
                 opened.push(item);
-                added.extend(each_lane(lanes).map(|lane| 8 * groups + lane as u32));
+                added.extend((0..8).rev().filter(|lane| lanes >> lane & 1 != 0).map(|lane| 8 * groups + lane));
                 groups += 1;
                 group(8 * (groups - 1), lanes)
             }));
