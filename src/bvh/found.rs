@@ -10,45 +10,54 @@ use crate::error::Flow;
 use crate::mesh::PackedLeaf;
 use crate::simd::*;
 
-const TRIANGLE_ROWS: usize = (LEAF_ROWS + 1) * WIDTH;
-
 /// How many leaves are on their way from memory while one is tested.
 const LEAVES_AHEAD: usize = 12;
 
-/// The triangles that a round has led to.
-pub(crate) type Ids<'a> = Queue<'a, 1, TRIANGLE_ROWS>;
-
-/// The memory of a [`Found`]. It is a good part of a walk's stack, so all rounds share one.
-pub(super) type FoundRows = [Storage<1, TRIANGLE_ROWS>; 2];
-
-/// The triangles of a round.
-pub(super) struct Found<'a> {
-    pub doubtful: Ids<'a>,
-    pub accepted: Ids<'a>,
-    /// The most accepted ones that the query has a use for, if it accepts any.
-    room: Option<usize>,
-    /// How many were sifted, if any were. Those count as the tested ones, since levels differ in which are left.
-    sifted: Option<usize>,
+/// The rows that the triangles of so many leaves need.
+pub(super) const fn rows_for(leaves: usize) -> usize {
+    (leaves + 1) * WIDTH
 }
 
-impl<'a> Found<'a> {
+/// Enough for any round.
+pub(super) const TRIANGLE_ROWS: usize = rows_for(LEAF_ROWS);
+
+/// The triangles that a round has led to.
+pub(crate) type Ids<'a, const ROWS: usize = TRIANGLE_ROWS> = Queue<'a, 1, ROWS>;
+
+/// The memory of a [`Found`].
+pub(super) type FoundRows<const ROWS: usize> = [Storage<1, ROWS>; 2];
+
+/// The triangles of a round.
+pub(super) struct Found<'a, const ROWS: usize> {
+    doubtful: Ids<'a, ROWS>,
+    pub accepted: Ids<'a, ROWS>,
+    /// The most accepted ones that the query has a use for, if it accepts any.
+    room: Option<usize>,
+    /// How many leaves they are from.
+    leaves: usize,
+}
+
+impl<'a, const ROWS: usize> Found<'a, ROWS> {
     #[inline(always)]
-    pub fn new([doubtful, accepted]: &'a mut FoundRows, room: Option<usize>) -> Self {
-        Self { doubtful: Queue::new(doubtful), accepted: Queue::new(accepted), room, sifted: None }
+    pub fn new([doubtful, accepted]: &'a mut FoundRows<ROWS>, room: Option<usize>) -> Self {
+        Self { doubtful: Queue::new(doubtful), accepted: Queue::new(accepted), room, leaves: 0 }
     }
 
     /// Moves the triangles to one that borrows this one's memory.
     #[inline(always)]
-    pub fn take(&mut self) -> Found<'_> {
-        Found { doubtful: self.doubtful.take(), accepted: self.accepted.take(), room: self.room, sifted: self.sifted }
+    pub fn take(&mut self) -> Found<'_, ROWS> {
+        let (room, leaves) = (self.room, std::mem::take(&mut self.leaves));
+        Found { doubtful: self.doubtful.take(), accepted: self.accepted.take(), room, leaves }
     }
 
     /// Tests the boxes in some leaves, until it has accepted enough.
     #[inline(always)]
     pub fn sort_out<S: Simd, T: BoxTest>(&mut self, simd: S, nodes: LeafNodes, leaves: &Leaves, test: &mut T) {
         let tickets = leaves.column(0);
-        self.sifted = T::IS_PACKED.then_some(WIDTH * tickets.len());
-        if nodes.boxes.len() > MAX_CACHED_LEAVES && (T::IS_PACKED || tickets.len() > 1) {
+        self.leaves += tickets.len();
+        if nodes.boxes.len() > MAX_CACHED_LEAVES {
+            // Such a tree waits for memory, and does not feel the jump.
+            unlikely();
             tickets.iter().for_each(|&ticket| nodes.prefetch::<T>(ticket));
         }
         for &ticket in tickets {
@@ -63,7 +72,7 @@ impl<'a> Found<'a> {
     #[inline(always)]
     pub fn sort_out_all<S: Simd, T: BoxTest>(&mut self, simd: S, nodes: LeafNodes, leaves: &Leaves, test: &mut T) {
         let (tickets, prefetch) = (leaves.column(0), |&ticket| nodes.prefetch::<T>(ticket));
-        self.sifted = T::IS_PACKED.then_some(WIDTH * tickets.len());
+        self.leaves += tickets.len();
         let mut later = tickets.iter();
         later.by_ref().take(LEAVES_AHEAD).for_each(prefetch);
         a_turn_apart(
@@ -93,8 +102,12 @@ impl<'a> Found<'a> {
     /// The last stage, which shows the query the triangles.
     #[inline(always)]
     pub fn hand_over<S: Simd, Q: Query>(self, simd: S, bvh: &Bvh, query: &mut Q, visits: &mut Visits) -> Flow {
-        let Self { doubtful, accepted, sifted, .. } = self;
-        visits.triangles += sifted.unwrap_or(0);
+        let Self { doubtful, accepted, leaves, .. } = self;
+        visits.boxes += WIDTH * leaves;
+        if Q::SIFTS {
+            // Levels differ in which are left, so those that were sifted count as the tested ones.
+            visits.triangles += WIDTH * leaves;
+        }
         if Q::ACCEPTS {
             query.accept(&accepted)?;
         }
@@ -105,12 +118,15 @@ impl<'a> Found<'a> {
         if bvh.leaves.len() > MAX_CACHED_LEAVES && doubtful.len() > WIDTH {
             query.prefetch(doubtful.column(0));
         }
-        let tested = if sifted.is_some() { &mut 0 } else { &mut visits.triangles };
-        if const { Q::HAS_SHORT_TEST } {
-            test_triangles(simd, query, doubtful, tested)
+        let (flow, tested) = if const { Q::HAS_SHORT_TEST } {
+            test_triangles(simd, query, doubtful)
         } else {
-            outlined!(simd, move test_triangles(simd, query, doubtful, tested))
+            outlined!(simd, move test_triangles(simd, query, doubtful))
+        };
+        if !Q::SIFTS {
+            visits.triangles += tested;
         }
+        flow
     }
 }
 
@@ -161,23 +177,29 @@ impl<'a> LeafNodes<'a> {
     }
 }
 
+/// Also returns how many were tested.
 #[inline(always)]
-fn test_triangles<S: Simd, Q: Query>(simd: S, query: &mut Q, mut doubtful: Ids, tested: &mut usize) -> Flow {
+fn test_triangles<S: Simd, Q: Query, const ROWS: usize>(
+    simd: S,
+    query: &mut Q,
+    mut doubtful: Ids<ROWS>,
+) -> (Flow, usize) {
     let (all, mut done, mut flow) = (doubtful.len(), 0, Ok(()));
     if const { Q::READS_AHEAD } && query.breadth() == usize::MAX {
         for batches in doubtful.groups(MAX_BATCHES) {
-            *tested += batches.count;
-            query.test_batches(simd, batches)?;
+            (done, flow) = (done + batches.count, query.test_batches(simd, batches));
+            if flow.is_err() {
+                break;
+            }
         }
-        return Ok(());
-    }
-    for ([ids], count) in doubtful.batches_of(Q::batch_size::<S>()) {
-        (done, flow) = (done + count, query.test_triangles(simd, ids, first_lanes(count)));
-        if flow.is_err() {
-            break;
+    } else {
+        for ([ids], count) in doubtful.batches_of(Q::batch_size::<S>()) {
+            (done, flow) = (done + count, query.test_triangles(simd, ids, first_lanes(count)));
+            if flow.is_err() {
+                break;
+            }
         }
     }
-    // Whole batches of eight are counted, so that every level counts alike.
-    *tested += done.next_multiple_of(WIDTH).min(all);
-    flow
+    // The batches of a short test differ from level to level. So that every level counts alike, all count as tested.
+    (flow, if Q::HAS_SHORT_TEST { all } else { done })
 }

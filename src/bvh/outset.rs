@@ -3,7 +3,7 @@
 //! Most such walks are one round, which is one chain of tests, each waiting for the last. So it begins before the query
 //! has even been checked. The checks follow the boxes, and the processor makes them while it waits.
 
-use super::found::{Found, FoundRows, LeafNodes};
+use super::found::{Found, FoundRows, LeafNodes, rows_for};
 use super::front::{Front, LEAF_ROWS, Leaves, PENDING_ROWS, Pending};
 use super::walk::{Visits, walk_on};
 use super::{BoxTest, Branches, Bvh, Query, Stored};
@@ -11,12 +11,16 @@ use crate::Mesh;
 use crate::error::Flow;
 use crate::simd::*;
 
+/// A round with more leaves is left to a [`LongWalk`], since each page of stack that an outset takes slows a short query.
+const MAX_LEAVES: usize = 32;
+const TRIANGLE_ROWS: usize = rows_for(MAX_LEAVES);
+
 /// The memory of an [`Outset`].
 pub(crate) struct OutsetRows {
     levels: LevelRows,
     pending: PileRows<PENDING_ROWS>,
     leaves: Storage<1, LEAF_ROWS>,
-    found: FoundRows,
+    found: FoundRows<TRIANGLE_ROWS>,
 }
 
 impl OutsetRows {
@@ -49,14 +53,13 @@ pub(crate) struct ShortWalk<'a, Q, T> {
     mesh: Option<&'a Mesh<'a>>,
     pending: Pending<'a>,
     front: Front<'a, Q>,
-    found: Found<'a>,
+    found: Found<'a, TRIANGLE_ROWS>,
 }
 
 /// One that goes on in rounds, from the root or from a level that was too wide to open.
 pub(crate) struct LongWalk<'a> {
     bvh: &'a Bvh,
     opened: usize,
-    rows: &'a mut FoundRows,
     begun: Option<(Leaves<'a>, Level<'a>)>,
 }
 
@@ -70,12 +73,12 @@ impl<'a, Q: Query, T: BoxTest> Outset<'a, Q, T> {
             (_, Some(nodes), Some(test)) => (set_out(simd, &mut front, nodes, &mut pending, levels, &test), test),
             _ => {
                 unlikely();
-                return Self::Long(LongWalk { bvh, opened: 0, rows: found, begun: None });
+                return Self::Long(LongWalk { bvh, opened: 0, begun: None });
             }
         };
         if let Some(level) = unopened {
             unlikely();
-            return Self::Long(LongWalk { bvh, opened: front.opened, rows: found, begun: Some((front.leaves, level)) });
+            return Self::Long(LongWalk { bvh, opened: front.opened, begun: Some((front.leaves, level)) });
         }
         let found = Found::new(found, Q::ACCEPTS.then_some(intent.room));
         let mut walk = ShortWalk { bvh, test, mesh: intent.mesh, pending, front, found };
@@ -84,7 +87,7 @@ impl<'a, Q: Query, T: BoxTest> Outset<'a, Q, T> {
     }
 }
 
-/// Returns a level that was too wide to open.
+/// Returns a level that was too wide to open, or an empty one after too many leaves.
 #[inline(always)]
 fn set_out<'a, S: Simd, Q: Query>(
     simd: S,
@@ -98,7 +101,8 @@ fn set_out<'a, S: Simd, Q: Query>(
         front.dive_from_root(simd, nodes, pending, test);
         None
     } else {
-        Some(front.descend(simd, nodes, 0, rows, test)).filter(|level| !level.is_empty())
+        Some(front.descend(simd, nodes, 0, rows, test))
+            .filter(|level| !level.is_empty() || front.leaves.len() > MAX_LEAVES)
     }
 }
 
@@ -114,7 +118,6 @@ impl<Q: Query, T: BoxTest> ShortWalk<'_, Q, T> {
             bvh.take_hints(mesh, leaves.column(0));
         }
         self.found.sort_out(simd, LeafNodes::of(bvh), &leaves, &mut self.test);
-        self.front.opened += leaves.len();
     }
 
     #[inline(always)]
@@ -135,7 +138,7 @@ impl<Q: Query, T: BoxTest> ShortWalk<'_, Q, T> {
 
     #[inline(always)]
     fn hand_over<S: Simd>(&mut self, simd: S, query: &mut Q, visits: &mut Visits) -> Flow {
-        visits.boxes = WIDTH * self.front.opened;
+        visits.boxes += WIDTH * std::mem::take(&mut self.front.opened);
         self.found.take().hand_over(simd, self.bvh, query, visits)
     }
 }
@@ -145,6 +148,6 @@ impl LongWalk<'_> {
     #[inline(always)]
     pub fn run(&mut self, query: &mut impl Query) -> (Flow, Visits) {
         let mut visits = Visits { boxes: WIDTH * std::mem::take(&mut self.opened), triangles: 0 };
-        (walk_on(self.bvh, query, &mut visits, self.rows, self.begun.take()), visits)
+        (walk_on(self.bvh, query, &mut visits, self.begun.take()), visits)
     }
 }

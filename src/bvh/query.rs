@@ -27,6 +27,9 @@ pub(crate) trait Query {
     /// Whether its test of boxes ever accepts a triangle.
     const ACCEPTS: bool = false;
 
+    /// Whether its test of boxes [is for a packed tree](BoxTest::IS_PACKED).
+    const SIFTS: bool = false;
+
     /// Whether its test of triangles is so short that a call would count. A longer one is better off in a function of
     /// its own, with all the registers.
     const HAS_SHORT_TEST: bool = false;
@@ -62,7 +65,7 @@ pub(crate) trait Query {
 
     /// Takes triangles that it accepted.
     #[inline(always)]
-    fn accept(&mut self, _ids: &Ids) -> Flow {
+    fn accept<const ROWS: usize>(&mut self, _ids: &Ids<ROWS>) -> Flow {
         Ok(())
     }
 

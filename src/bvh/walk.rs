@@ -14,7 +14,7 @@
 use std::ops::AddAssign;
 
 use super::crowd::{Crowds, disperse};
-use super::found::{Found, FoundRows, LeafNodes};
+use super::found::{Found, FoundRows, LeafNodes, TRIANGLE_ROWS};
 use super::front::{Deferred, Front, Leaves, defer, row};
 use super::{Branches, Bvh, Query};
 use crate::List;
@@ -41,7 +41,7 @@ pub(super) const MAX_CACHED_LEAVES: usize = 4096;
 /// Shows the query every triangle that its box tests lead to.
 #[inline(always)]
 pub(crate) fn walk<Q: Query>(bvh: &Bvh, query: &mut Q, visits: &mut Visits) -> Flow {
-    walk_on(bvh, query, visits, &mut [storage(), storage()], None)
+    walk_on(bvh, query, visits, None)
 }
 
 /// The same for the set of a party's members. The root must be a branch.
@@ -51,22 +51,16 @@ pub(crate) fn walk_together<Q: Query>(bvh: &Bvh, members: u32, query: &mut Q, vi
     let mut rows = storage();
     let mut crowds = Queue::new(&mut rows);
     crowds.push([bvh.root.0, members]);
-    Walk::<Q, 1> { bvh, query, visits }.in_rounds(&mut [storage(), storage()], None, Some(crowds))
+    Walk::<Q, 1> { bvh, query, visits }.in_rounds(None, Some(crowds))
 }
 
 /// Starts at the root, or goes on from the leaves that were found and the level that was too wide to open.
 #[inline(always)]
-pub(super) fn walk_on<Q: Query>(
-    bvh: &Bvh,
-    query: &mut Q,
-    visits: &mut Visits,
-    rows: &mut FoundRows,
-    begun: Option<(Leaves, Level)>,
-) -> Flow {
+pub(super) fn walk_on<Q: Query>(bvh: &Bvh, query: &mut Q, visits: &mut Visits, begun: Option<(Leaves, Level)>) -> Flow {
     if const { Q::ORDERED } {
-        Walk::<Q, 2> { bvh, query, visits }.in_rounds(rows, begun, None)
+        Walk::<Q, 2> { bvh, query, visits }.in_rounds(begun, None)
     } else {
-        Walk::<Q, 1> { bvh, query, visits }.in_rounds(rows, begun, None)
+        Walk::<Q, 1> { bvh, query, visits }.in_rounds(begun, None)
     }
 }
 
@@ -79,9 +73,10 @@ struct Walk<'a, Q, const B: usize> {
 
 impl<Q: Query, const B: usize> Walk<'_, Q, B> {
     #[inline(never)]
-    fn in_rounds(mut self, rows: &mut FoundRows, begun: Option<(Leaves, Level)>, mut crowds: Option<Crowds>) -> Flow {
+    fn in_rounds(mut self, begun: Option<(Leaves, Level)>, mut crowds: Option<Crowds>) -> Flow {
         let (mut deferred_rows, mut leaf_rows, mut spilled) = (storage(), storage(), List::new());
         let (mut deferred, mut leaves) = (Queue::new(&mut deferred_rows), Queue::new(&mut leaf_rows));
+        let rows = &mut [storage(), storage()];
         match begun {
             Some((found, unopened)) => {
                 leaves = found;
@@ -117,7 +112,7 @@ impl<Q: Query, const B: usize> Walk<'_, Q, B> {
     fn round<S: Simd>(
         &mut self,
         simd: S,
-        rows: &mut FoundRows,
+        rows: &mut FoundRows<TRIANGLE_ROWS>,
         deferred: &mut Deferred<B>,
         leaves: &mut Leaves,
     ) -> Flow {
@@ -137,7 +132,7 @@ impl<Q: Query, const B: usize> Walk<'_, Q, B> {
                 found.sort_out(simd, LeafNodes::of(self.bvh), &front.leaves, &mut test);
             }
         }
-        self.visits.boxes += WIDTH * (front.opened + front.leaves.len());
+        self.visits.boxes += WIDTH * front.opened;
         if Q::ACCEPTS && !whole.is_empty() {
             let (bvh, query, accepted) = (self.bvh, &mut *self.query, found.accepted.take());
             outlined!(simd, move bvh.accept_below(simd, whole, accepted, query))?;

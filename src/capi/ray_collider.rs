@@ -64,10 +64,12 @@ impl opc_ray_collider {
             false if is_closest() => RayMode::Closest,
             false => RayMode::All,
         };
-        RayCollider::new(mode)
-            .culling(self.culling)
-            .max_distance(self.max_dist)
-            .max_results(self.base.max_results as usize)
+        self.uncapped(mode).max_results(self.base.max_results as usize)
+    }
+
+    #[inline(always)]
+    fn uncapped(&self, mode: RayMode) -> RayCollider {
+        RayCollider::new(mode).culling(self.culling).max_distance(self.max_dist)
     }
 }
 
@@ -217,7 +219,7 @@ impl Caller {
         model: &opc_model,
         world: Option<&opc_matrix>,
     ) -> Result<Report> {
-        let (pose, settings) = (world.map(opc_matrix::to_pose), self.collider().settings().max_results(usize::MAX));
+        let (pose, settings) = (world.map(opc_matrix::to_pose), self.collider().uncapped(ray_way::mode(WAY)));
         // SAFETY: the caller vouches for the collider's mesh.
         let body = unsafe { self.collider().base.plain_body(model, pose.as_ref()) };
         self.clear_destination();

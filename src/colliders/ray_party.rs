@@ -211,6 +211,7 @@ fn rays_of<S: Simd>(simd: S, members: &[Member; PARTY_SIZE], tickets: &[u32; WID
 
 impl<R: RayMesh> Query for Party<'_, R> {
     const IS_PARTY: bool = true;
+    const SIFTS: bool = R::IS_PACKED;
     const READS_AHEAD: bool = true;
 
     #[inline(always)]

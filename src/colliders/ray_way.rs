@@ -25,6 +25,16 @@ pub(crate) fn choose(collider: &RayCollider, tree: &Bvh) -> u8 {
     }
 }
 
+/// The mode that a way serves.
+#[cfg(feature = "capi")]
+pub(crate) const fn mode(way: u8) -> RayMode {
+    match way {
+        ALL => RayMode::All,
+        FIRST => RayMode::First,
+        _ => RayMode::Closest,
+    }
+}
+
 /// `by_way!(way, WAY => expression)` compiles the expression with each way as the constant, and runs the given one's.
 macro_rules! by_way {
     ($way:expr, $name:ident => $search:expr) => {

@@ -73,7 +73,7 @@ impl<P: Probe> Query for Search<'_, P> {
     }
 
     #[inline(always)]
-    fn accept(&mut self, ids: &Ids) -> Flow {
+    fn accept<const ROWS: usize>(&mut self, ids: &Ids<ROWS>) -> Flow {
         let Search { touched, quota, triangles, .. } = self;
         match triangles.is_filtered() {
             false => ids.append_to(touched)?,

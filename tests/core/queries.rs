@@ -1,7 +1,7 @@
 //! Ordinary meshes, at any size and in any place.
 
 use opcode::glam::{Affine3A, Mat3, Vec3, vec3};
-use opcode::{Aabb, Body, Capsule, Model, Obb, Plane, Sphere};
+use opcode::{Aabb, Body, Capsule, List, Model, Obb, Plane, Ray, RayCollider, Sphere, VolumeCache, VolumeCollider};
 
 use crate::checks::*;
 use crate::common::*;
@@ -143,4 +143,24 @@ fn a_box_with_infinite_sides_keeps_its_finite_ones() {
     let oriented = Shape::Obb(Obb::new(Vec3::ZERO, slab(f32::INFINITY), Mat3::IDENTITY));
     let found = oriented.touched(&Body::new(&models[0], &mesh.view()), false).unwrap();
     assert_exact(&found, &judge(&modest, 4.0, &mesh, None), &oriented);
+}
+
+/// A walk goes on in another way once it has found more than a few dozen leaves.
+#[test]
+fn any_number_of_leaves_is_searched_whole() {
+    let sheet = |index: usize| [-Vec3::X, Vec3::X, Vec3::Z].map(|corner| corner + Vec3::Y * index as f32);
+    let (mut hits, mut cache) = (List::new(), VolumeCache::new());
+    for count in (200..600).step_by(8) {
+        let mesh = TestMesh::from_corners((0..count).map(sheet));
+        let view = mesh.view();
+        for model in mesh.models() {
+            let (body, ray) = (Body::new(&model, &view), Ray::new(vec3(0.0, -1.0, 0.5), Vec3::Y));
+            RayCollider::default().culling(false).collide(&ray, &body, &mut hits).unwrap();
+            VolumeCollider::new().collide(&mut cache, Sphere::new(Vec3::ZERO, 1e3), &body).unwrap();
+            for mut found in [hits.iter().map(|hit| hit.triangle).collect(), cache.touched().to_vec()] {
+                found.sort_unstable();
+                assert!(found.into_iter().eq(0..count as u32), "{count}");
+            }
+        }
+    }
 }
