@@ -38,7 +38,7 @@ pub(crate) use pair_step::TreePair;
 pub(crate) use pair_walk::{AllPairs, NearestPairs, PairQuery};
 pub(crate) use primitives::Primitives;
 pub(crate) use query::{BoxTest, EARLY_BREADTH, MAX_BATCHES, Query};
-pub(crate) use ruler::Ruler;
+pub(crate) use ruler::{Ruler, Rulers};
 pub(crate) use walk::{Visits, walk, walk_together};
 
 use crate::mesh::{Hint, PackedLeaf};

@@ -3,10 +3,10 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::ray_hits::HitRules;
+use super::ray_members::Applicants;
 use super::ray_mesh::{PackedTriangles, RayMeshOf};
 use super::ray_party::Party;
 use crate::bvh::{PARTY_SIZE, Visits};
-use crate::geometry::Line;
 use crate::threads::for_each_run;
 use crate::{Body, Error, List, Ray, RayCollider, RayHit, Report, Result, Threads, Volume, VolumeCollider};
 
@@ -64,15 +64,14 @@ impl RayCollider {
         rules: HitRules,
         hits: &mut [RayHit],
     ) -> Result<Report> {
-        let checked = rays.iter().map(Line::from).take_while(|ray| ray.check().is_ok());
-        let (local, mut visits) = (checked.map(|ray| ray.local_to(body.pose)), Visits::default());
+        let (applicants, mut visits) = (Applicants::new(rays, body.pose), Visits::default());
         let done = if body.shows_packed_leaves() {
-            Party::cast(body.bvh, (rules, PackedTriangles::of(body)?), local, hits, &mut visits)?
+            Party::cast(body.bvh, (rules, PackedTriangles::of(body)?), applicants, hits, &mut visits)?
         } else {
-            Party::cast(body.bvh, (rules, body.triangles()?), local, hits, &mut visits)?
+            Party::cast(body.bvh, (rules, body.triangles()?), applicants, hits, &mut visits)?
         };
         let mut report = Report { box_tests: visits.boxes, triangle_tests: visits.triangles, ..Report::default() };
-        for (index, (ray, place)) in (start..).zip(rays.iter().zip(&mut *hits)).skip(done) {
+        for (index, (ray, place)) in (start + done..).zip(rays[done..].iter().zip(&mut hits[done..])) {
             ray.check().map_err(|error| error.in_batch(index))?;
             report = report.and(self.cast_into(ray, body, place)?);
         }

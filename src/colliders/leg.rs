@@ -7,7 +7,8 @@
 use std::hint::select_unpredictable;
 
 use super::Slabs;
-use crate::bvh::Bvh;
+use crate::bvh::{Bvh, Rulers};
+use crate::simd::*;
 
 /// Its ends are in the units of the ray's [`Slabs`].
 #[derive(Clone, Copy)]
@@ -27,18 +28,20 @@ impl Leg {
 
     /// What to search first for the nearest hit within `bound`.
     #[inline(always)]
-    pub fn first(slabs: &Slabs, tree: &Bvh, bound: f32) -> Self {
-        let is_short = bound <= slabs.ruler.distance_for(Self::shortest_halved(tree));
-        if is_short { Self::up_to(bound) } else { Self::first_of_long(slabs, tree, bound) }
-    }
-
-    /// The same, and quicker, for a ray that is seldom short.
-    #[inline(always)]
-    pub fn first_of_long(Slabs { ruler, .. }: &Slabs, tree: &Bvh, bound: f32) -> Self {
+    pub fn first(Slabs { ruler, .. }: &Slabs, tree: &Bvh, bound: f32) -> Self {
         let long = ruler.distance_for(Self::shortest_halved(tree));
         let (entry, exit) = ruler.chord(tree.bounds());
         let Self { start, end } = Self { start: if entry > 0.0 { entry } else { 0.0 }, end: exit }.within(bound);
         Self::up_to(select_unpredictable(end - start > long, (start + end) * 0.5 + f32::MIN_POSITIVE, bound))
+    }
+
+    /// Where that ends for each of eight rays.
+    #[inline(always)]
+    pub fn first_ends<S: Simd>(rulers: &Rulers<S>, tree: &Bvh, bounds: f32x8<S>) -> f32x8<S> {
+        let long = rulers.distances_for(Self::shortest_halved(tree));
+        let (entries, exits) = rulers.chords(tree.bounds());
+        let (starts, ends) = (entries.max(0.0), exits.min(bounds));
+        (ends - starts).simd_gt(long).select((starts + ends) * 0.5 + f32::MIN_POSITIVE, bounds)
     }
 
     /// A ray that goes less far inside this tree's bounds is not worth a second walk.

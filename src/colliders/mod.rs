@@ -9,6 +9,7 @@ mod ray;
 mod ray_course;
 mod ray_goals;
 mod ray_hits;
+mod ray_members;
 mod ray_mesh;
 mod ray_party;
 mod ray_search;

@@ -119,7 +119,7 @@ impl<'a, R: RayMeshOf<'a>> Course<'a, R> {
         conclude: impl FnOnce(G, Visits) -> Outcome,
     ) -> Outcome {
         let may_halve = HALVES && self.body.scale.is_none();
-        let leg = if may_halve { Leg::first_of_long(&self.slabs, self.body.bvh, self.bound) } else { Leg::WHOLE };
+        let leg = if may_halve { Leg::first(&self.slabs, self.body.bvh, self.bound) } else { Leg::WHOLE };
         let first = if may_halve { leg } else { Leg::up_to(self.bound) };
         let (mut rows, progress) = (OutsetRows::new(), Progress::new(goal, leg));
         let Progress { goal, visits, .. } = 'searched: {

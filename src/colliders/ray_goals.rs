@@ -1,7 +1,7 @@
 //! What a search does with a ray's hits, in each [`RayMode`].
 
 use super::leg::Leg;
-use super::ray_hits::{ExactHit, HitRules};
+use super::ray_hits::{ExactHit, ExactHits, HitRules};
 use crate::bvh::Visits;
 use crate::error::{Flow, Stop};
 use crate::geometry::Crossing;
@@ -45,9 +45,9 @@ impl<G: Goal> Progress<G> {
     ) -> Flow {
         let hits = bits(rules.hits(crossing)) & lanes;
         if hits != 0 {
-            let places = crossing.places();
+            let all = ExactHits::new(crossing);
             for lane in each_lane(hits) {
-                self.goal.take(ExactHit::new::<S>(&places, lane, id_in(lane)))?;
+                self.goal.take(all.get(lane, id_in(lane)))?;
             }
         }
         Ok(())
@@ -66,7 +66,7 @@ impl<const IS_CLOSEST: bool> Goal for OneHit<IS_CLOSEST> {
             self.0 = hit;
             return Err(Stop::Satisfied);
         }
-        self.0.keep_nearer(hit, true);
+        self.0.keep_nearer(hit);
         Ok(())
     }
 

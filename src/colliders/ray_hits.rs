@@ -59,14 +59,6 @@ pub(super) struct ExactHit {
 impl ExactHit {
     pub const MISS: Self = Self { distance: f64::INFINITY.to_bits(), weights: 0, triangle: RayHit::MISS.triangle };
 
-    /// See [`Crossing::places`].
-    #[inline(always)]
-    pub fn new<S: Simd>(places: &V3<Doubles<S>>, lane: usize, triangle: u32) -> Self {
-        let [distance, u, v] = places.lane(lane % <Doubles<S>>::LEN);
-        let [u, v] = [u, v].map(|weight| u64::from((weight as f32).to_bits()));
-        Self { distance: distance.to_bits(), weights: u | v << u32::BITS, triangle }
-    }
-
     #[inline(always)]
     pub fn is_hit(&self) -> bool {
         self.triangle != RayHit::MISS.triangle
@@ -77,11 +69,10 @@ impl ExactHit {
         f64::from_bits(self.distance)
     }
 
-    /// Becomes the other hit if that `counts`, and is nearer, or as near and of a lower triangle.
+    /// Becomes the other hit if that is nearer, or as near and of a lower triangle.
     #[inline(always)]
-    pub fn keep_nearer(&mut self, other: Self, counts: bool) {
-        let distance = other.distance | u64::from(counts).wrapping_sub(1);
-        let is_nearer = distance < self.distance + u64::from(other.triangle < self.triangle);
+    pub fn keep_nearer(&mut self, other: Self) {
+        let is_nearer = other.distance < self.distance + u64::from(other.triangle < self.triangle);
         self.distance = select_unpredictable(is_nearer, other.distance, self.distance);
         self.weights = select_unpredictable(is_nearer, other.weights, self.weights);
         self.triangle = select_unpredictable(is_nearer, other.triangle, self.triangle);
@@ -93,5 +84,36 @@ impl From<ExactHit> for RayHit {
     fn from(hit @ ExactHit { weights, triangle, .. }: ExactHit) -> Self {
         let (u, v) = (f32::from_bits(weights as u32), f32::from_bits((weights >> u32::BITS) as u32));
         Self { triangle, distance: hit.distance() as f32, u, v }
+    }
+}
+
+/// An [`ExactHit`] in each lane, but for its triangle.
+#[derive(Clone, Copy)]
+pub(super) struct ExactHits<S: Simd> {
+    distances: S::u64s,
+    weights: [[f32; 2]; WIDTH],
+}
+
+impl<S: Simd> ExactHits<S> {
+    #[inline(always)]
+    pub fn new(crossing: &Crossing<S>) -> Self {
+        let (V3 { x: distances, y: u, z: v }, mut weights) = (crossing.places(), [[0.0; 2]; WIDTH]);
+        for (lane, weights) in weights[..<Doubles<S>>::LEN].iter_mut().enumerate() {
+            *weights = [u[lane] as f32, v[lane] as f32];
+        }
+        Self { distances: distances.bitcast(), weights }
+    }
+
+    /// Puts all the other lanes beyond even a miss.
+    #[inline(always)]
+    pub fn only(self, simd: S, lanes: S::mask64s) -> Self {
+        Self { distances: lanes.select(self.distances, S::u64s::splat(simd, u64::MAX)), ..self }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize, triangle: u32) -> ExactHit {
+        let lane = lane % <Doubles<S>>::LEN;
+        let [u, v] = self.weights[lane].map(|weight| u64::from(weight.to_bits()));
+        ExactHit { distance: self.distances[lane], weights: u | v << u32::BITS, triangle }
     }
 }

@@ -1,19 +1,16 @@
 //! Several rays in one walk. They need not be alike: what they share is the waiting, for loads and for branches.
 
-use std::hint::select_unpredictable;
-use std::iter::FusedIterator;
 use std::marker::PhantomData;
 
-use glam::{Vec3, Vec3A, Vec4};
-
 use super::leg::Leg;
-use super::ray_hits::{ExactHit, HitRules};
+use super::ray_hits::{ExactHits, HitRules};
+use super::ray_members::{Applicants, Member, Members};
 use super::ray_mesh::RayMesh;
 use super::slabs::Slabs;
 use crate::RayHit;
-use crate::bvh::{BoxTest, Bvh, MAX_BATCHES, MEMBER_BITS, Node, PARTY_SIZE, Query, Visits, walk_together};
+use crate::bvh::{BoxTest, Bvh, MAX_BATCHES, MEMBER_BITS, Node, Query, Visits, walk_together};
 use crate::error::{Flow, Stop};
-use crate::geometry::{Line, ShearedRay, Wedge, cross_triangle, plainly_passes, widen_point};
+use crate::geometry::{Wedge, cross_triangle, plainly_passes, widen_point};
 use crate::memory::{Places, Stack, places};
 use crate::mesh::PackedLeaf;
 use crate::model::Read;
@@ -33,56 +30,12 @@ const CROSSED_BATCHES: usize = 3;
 ///
 /// A hit does not shorten a leg. When it is found depends on the sieve, and the walk must be the same at every level.
 pub(super) struct Party<'a, R> {
-    members: &'a mut [Member; PARTY_SIZE],
-    /// A bit for each place that is taken.
-    present: u32,
-    /// The number of rays that have had a place.
-    admitted: usize,
+    members: &'a mut Members,
     mesh: R,
     rules: HitRules,
     max_boxes: usize,
     /// The triangles that the sieve let through.
     likely: Queue<'a, 1, MAX_LIKELY>,
-}
-
-#[derive(Clone, Copy)]
-#[repr(C, align(256))]
-struct Member {
-    slabs: Slabs,
-    leg: Leg,
-    /// Its place in the party, and the set of that alone. Each is broadcast straight from memory.
-    place: u32,
-    alone: u32,
-    /// The number of its ray.
-    number: usize,
-    origin: Vec4,
-    direction: Vec4,
-    hit: ExactHit,
-    sheared: ShearedRay,
-}
-
-impl Member {
-    #[inline(always)]
-    fn new<R: RayMesh>(
-        place: usize,
-        number: usize,
-        ray @ Line { origin, direction }: Line,
-        tree: &Bvh,
-        reach: f32,
-    ) -> Self {
-        let slabs = Slabs::new(origin, direction, None, Vec3::ZERO);
-        Self {
-            slabs,
-            leg: Leg::first(&slabs, tree, slabs.bound(reach)),
-            place: place as u32,
-            alone: 1 << place,
-            number,
-            origin: origin.extend(0.0),
-            direction: direction.extend(0.0),
-            hit: ExactHit::MISS,
-            sheared: R::sheared(ray),
-        }
-    }
 }
 
 impl<R: RayMesh> Party<'_, R> {
@@ -94,50 +47,36 @@ impl<R: RayMesh> Party<'_, R> {
     pub fn cast(
         bvh: &Bvh,
         (rules, mesh): (HitRules, R),
-        mut rays: impl FusedIterator<Item = Line>,
+        mut applicants: Applicants,
         hits: &mut [RayHit],
         visits: &mut Visits,
     ) -> Result<usize, Stop> {
         if mesh.scale().is_some() || bvh.root().is_leaf() {
             return Ok(0);
         }
-        let mut rows = storage();
-        let nobody = Member::new::<R>(0, 0, Line { origin: Vec3A::ZERO, direction: Vec3A::X }, bvh, 0.0);
-        let (members, likely) = (&mut [nobody; PARTY_SIZE], Queue::new(&mut rows));
-        let mut party = Party { members, present: 0, admitted: 0, mesh, rules, max_boxes: 0, likely };
+        let (members, mut rows) = (&mut Members::none(), storage());
+        let mut party = Party { members, mesh, rules, max_boxes: 0, likely: Queue::new(&mut rows) };
         loop {
-            dispatch!(simd => party.regroup(simd, bvh, &mut rays, hits))?;
-            if party.present == 0 {
-                return Ok(party.admitted);
+            dispatch!(simd => party.regroup(simd, bvh, &mut applicants, hits))?;
+            let present = party.members.present;
+            if present == 0 {
+                return Ok(applicants.admitted);
             }
-            party.max_boxes = visits.boxes + MAX_NODES_PER_RAY * WIDTH * party.present.count_ones() as usize;
-            match walk_together(bvh, party.present, &mut party, visits) {
-                Err(Stop::Satisfied) => return Ok(party.lowest_number()),
+            party.max_boxes = visits.boxes + MAX_NODES_PER_RAY * WIDTH * present.count_ones() as usize;
+            match walk_together(bvh, present, &mut party, visits) {
+                Err(Stop::Satisfied) => return Ok(party.members.lowest_number()),
                 flow => flow?,
             }
         }
     }
 
-    /// Ends a leg, and writes down each member's hit so far. Those who have no farther to go make way for new rays.
+    /// Ends a leg. Those who have no farther to go make way for new rays.
     #[inline(always)]
-    fn regroup<S: Simd>(&mut self, simd: S, tree: &Bvh, rays: impl Iterator<Item = Line>, hits: &mut [RayHit]) -> Flow {
+    fn regroup<S: Simd>(&mut self, simd: S, bvh: &Bvh, applicants: &mut Applicants, hits: &mut [RayHit]) -> Flow {
         outlined!(simd, self.test_likely(simd))?;
-        let (mut present, rules) = (0, self.rules);
-        for place in each_bit(self.present) {
-            let Member { slabs, leg, alone, number, hit, .. } = &mut self.members[place];
-            (hits[*number], *leg) = ((*hit).into(), leg.rest(slabs.bound(rules.reach(hit))));
-            present |= select_unpredictable(leg.has_length(), *alone, 0);
-        }
-        for (place, ray) in each_bit(!present).zip(rays) {
-            self.members[place] = Member::new::<R>(place, self.admitted, ray, tree, rules.reach(&ExactHit::MISS));
-            (present, self.admitted) = (present | 1 << place, self.admitted + 1);
-        }
-        self.present = present;
+        self.members.end_leg(self.rules, hits);
+        self.members.admit::<S, R>(simd, applicants, bvh, self.rules);
         Ok(())
-    }
-
-    fn lowest_number(&self) -> usize {
-        each_bit(self.present).map(|place| self.members[place].number).min().unwrap_or(0)
     }
 
     /// Only a third of the triangles whose boxes a ray meets are hit, so a sieve pays where batches are full.
@@ -147,7 +86,7 @@ impl<R: RayMesh> Party<'_, R> {
         let read = read_triangles::<S, MAX_BATCHES>(simd, &self.mesh, batches, &mut read_places)?;
         let mut likely = self.likely.lend();
         for (tickets, (corners, lanes)) in batches.ids.iter().zip(&*read) {
-            let [origins, directions] = rays_of(simd, self.members, tickets);
+            let [origins, directions] = self.members.rays(simd, tickets);
             let passed = plainly_passes(directions, &Wedge::new(corners, origins));
             likely.push_lanes([u32x8::load_array_ref(simd, tickets)], lanes & !passed);
         }
@@ -162,18 +101,20 @@ impl<R: RayMesh> Party<'_, R> {
             let mut crossed = Stack::<_, { CROSSED_BATCHES * WIDTH / 2 }>::new(&mut crossed_places);
             let read = read_triangles::<S, CROSSED_BATCHES>(simd, &self.mesh, batches, &mut read_places)?;
             for (tickets, (corners, lanes)) in batches.ids.iter().zip(&*read) {
-                let [origins, directions] = rays_of(simd, self.members, tickets);
+                let [origins, directions] = self.members.rays(simd, tickets);
                 for first in (0..WIDTH).step_by(<Doubles<S>>::LEN) {
                     let (origins, directions) = (widen_point(&origins, first), widen_point(&directions, first));
                     let crossing = cross_triangle::<S>(origins, directions, &corners.part(first));
-                    crossed.push((bits(self.rules.hits(&crossing)) & lanes >> first, crossing.places()));
+                    let is_read = S::mask64s::from_bitmask(simd, (lanes >> first).into());
+                    crossed.push(ExactHits::new(&crossing).only(simd, self.rules.hits(&crossing) & is_read));
                 }
             }
+            let members = &mut *self.members;
             let parts = batches.ids.as_flattened().chunks_exact(<Doubles<S>>::LEN);
-            for (tickets, (lanes, places)) in parts.zip(&*crossed) {
+            for (tickets, hits) in parts.zip(&*crossed) {
                 for (lane, &ticket) in tickets.iter().enumerate() {
-                    let hit = ExactHit::new::<S>(places, lane, self.mesh.id(ticket >> MEMBER_BITS));
-                    self.members[ticket as usize % PARTY_SIZE].hit.keep_nearer(hit, lanes >> lane & 1 != 0);
+                    let hit = hits.get(lane, self.mesh.id(ticket >> MEMBER_BITS));
+                    members.hit_mut(ticket).keep_nearer(hit);
                 }
             }
         }
@@ -197,18 +138,6 @@ fn read_triangles<'a, S: Simd, const N: usize>(
     Ok(read)
 }
 
-/// The origins and the directions of those whom the tickets are for.
-#[inline(always)]
-fn rays_of<S: Simd>(simd: S, members: &[Member; PARTY_SIZE], tickets: &[u32; WIDTH]) -> [V3<f32x8<S>>; 2] {
-    let [mut origins, mut directions] = [[f32x4::splat(simd, 0.0); WIDTH]; 2];
-    for (lane, &ticket) in tickets.iter().enumerate() {
-        let member = &members[ticket as usize % PARTY_SIZE];
-        origins[lane] = member.origin.to_array().simd_into(simd);
-        directions[lane] = member.direction.to_array().simd_into(simd);
-    }
-    [transpose(simd, &origins), transpose(simd, &directions)]
-}
-
 impl<R: RayMesh> Query for Party<'_, R> {
     const IS_PARTY: bool = true;
     const SIFTS: bool = R::IS_PACKED;
@@ -216,7 +145,8 @@ impl<R: RayMesh> Query for Party<'_, R> {
 
     #[inline(always)]
     fn box_test(&mut self) -> impl BoxTest {
-        Turn::<R> { members: self.members, member: &self.members[0], mesh: PhantomData }
+        let (member, leg) = self.members.get(0);
+        Turn::<R> { members: self.members, member, leg, mesh: PhantomData }
     }
 
     #[inline(always)]
@@ -244,8 +174,9 @@ impl<R: RayMesh> Query for Party<'_, R> {
 
 /// The test of boxes, for one member at a time.
 struct Turn<'a, R> {
-    members: &'a [Member; PARTY_SIZE],
+    members: &'a Members,
     member: &'a Member,
+    leg: Leg,
     mesh: PhantomData<R>,
 }
 
@@ -264,12 +195,12 @@ impl<R: RayMesh> BoxTest for Turn<'_, R> {
 
     #[inline(always)]
     fn turn_to(&mut self, ticket: u32) {
-        self.member = &self.members[ticket as usize % PARTY_SIZE];
+        (self.member, self.leg) = self.members.get(ticket);
     }
 
     #[inline(always)]
     fn test_boxes<S: Simd>(&self, simd: S, node: &Node) -> (LaneMask, f32x8<S>) {
-        let (met, entry) = self.member.slabs.test_thin(simd, node, &self.member.leg);
+        let (met, entry) = self.member.slabs.test_thin(simd, node, &self.leg);
         (bits(met), entry)
     }
 
@@ -280,10 +211,33 @@ impl<R: RayMesh> BoxTest for Turn<'_, R> {
 
     #[inline(always)]
     fn test_for_crowd<S: Simd>(&self, simd: S, branch: &Node, members: u32) -> u32x8<S> {
+        if self.members.are_alike {
+            let faces = self.member.slabs.ruler.faces_ahead(simd, branch);
+            self.sets(
+                simd,
+                members,
+                #[inline(always)]
+                |slabs, leg| slabs.test_faces(simd, &faces, leg),
+            )
+        } else {
+            self.sets(
+                simd,
+                members,
+                #[inline(always)]
+                |slabs, leg| slabs.test_thin(simd, branch, leg).0,
+            )
+        }
+    }
+}
+
+impl<R> Turn<'_, R> {
+    /// In each lane, the set of those `members` who pass a test.
+    #[inline(always)]
+    fn sets<S: Simd>(&self, simd: S, members: u32, test: impl Fn(&Slabs, &Leg) -> mask32x8<S>) -> u32x8<S> {
         let mut sets = u32x8::splat(simd, 0);
         for place in each_bit(members) {
-            let Member { slabs, leg, alone, .. } = &self.members[place];
-            sets |= slabs.test_thin(simd, branch, leg).0.select(u32x8::splat(simd, *alone), u32x8::splat(simd, 0));
+            let (Member { slabs, alone, .. }, leg) = self.members.get(place as u32);
+            sets |= test(slabs, &leg).select(u32x8::splat(simd, *alone), u32x8::splat(simd, 0));
         }
         sets
     }

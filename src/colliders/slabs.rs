@@ -6,7 +6,7 @@ use glam::{Vec3, Vec3A};
 
 use super::leg::Leg;
 use crate::bvh::{Node, Ruler};
-use crate::geometry::FLOAT_SLACK;
+use crate::geometry::{FLOAT_SLACK, Line};
 use crate::simd::*;
 
 /// The least slope that a ray is given along any axis is one over this. The difference is far inside the boxes' padding,
@@ -40,18 +40,29 @@ impl Slabs {
             (origin, direction) = (origin / scale, direction / scale);
             thickness /= scale.abs();
         }
-        let (mut stretch, size) = (1.0, direction.abs());
-        if !(size.cmplt(Vec3A::splat(USUAL_LENGTHS.end)).all() && size.cmpge(Vec3A::splat(USUAL_LENGTHS.start)).any()) {
+        let mut stretch = 1.0;
+        if !Self::is_usual(direction) {
             unlikely();
             // Halved, it stays finite when it is rounded up, and so no bound is NaN.
-            stretch = (size.max_element() * 0.5).max(f32::MIN_POSITIVE);
+            stretch = (direction.abs().max_element() * 0.5).max(f32::MIN_POSITIVE);
             direction /= stretch;
         }
-        let steepest = Vec3A::splat(MAX_INVERSE_SLOPE);
-        let negated_inverse = (-1.0 / direction).min(steepest).max(-steepest);
+        let negated_inverse = negated_inverse(direction);
         let lead = is_thick
             .then(|| (thickness + (origin.abs() + thickness).max_element() * FLOAT_SLACK) * negated_inverse.abs());
         Self { ruler: Ruler::new(origin, negated_inverse), lead, stretch: stretch * (1.0 + FLOAT_SLACK) }
+    }
+
+    /// The same, for a thin ray whose direction [is usual](Self::is_usual).
+    #[inline(always)]
+    pub(super) fn of_usual(Line { origin, direction }: Line) -> Self {
+        Self { ruler: Ruler::new(origin, negated_inverse(direction)), lead: None, stretch: 1.0 + FLOAT_SLACK }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_usual(direction: Vec3A) -> bool {
+        let size = direction.abs();
+        size.cmplt(Vec3A::splat(USUAL_LENGTHS.end)).all() && size.cmpge(Vec3A::splat(USUAL_LENGTHS.start)).any()
     }
 
     /// A distance along the ray as it was given, in the units of [`Self::test`] and rounded up.
@@ -87,8 +98,26 @@ impl Slabs {
             // A lead may bring a negative distance above zero, so here their order counts too.
             Some(lead) => (lower.min(upper) - V3::splat(simd, lead), lower.max(upper) + V3::splat(simd, lead)),
         };
-        let entry = most(most(entry.x, entry.y), most(entry.z, f32x8::splat(simd, leg.start)));
-        let exit = least(least(exit.x, exit.y), least(exit.z, f32x8::splat(simd, leg.end)));
-        (exit.bitcast::<i32x8<S>>().simd_gt(entry.bitcast::<i32x8<S>>() - SLACK_STEPS), entry)
+        meets(simd, [entry, exit], leg)
     }
+
+    /// The boxes that a thin ray meets, given their [`Ruler::faces_ahead`].
+    #[inline(always)]
+    pub(super) fn test_faces<S: Simd>(&self, simd: S, faces: &[V3<f32x8<S>>; 2], leg: &Leg) -> mask32x8<S> {
+        meets(simd, self.ruler.distances_to(simd, faces), leg).0
+    }
+}
+
+/// The boxes that a leg meets, and where it enters each, given where it enters and leaves each of their slabs.
+#[inline(always)]
+fn meets<S: Simd>(simd: S, [entry, exit]: [V3<f32x8<S>>; 2], leg: &Leg) -> (mask32x8<S>, f32x8<S>) {
+    let entry = most(most(entry.x, entry.y), most(entry.z, f32x8::splat(simd, leg.start)));
+    let exit = least(least(exit.x, exit.y), least(exit.z, f32x8::splat(simd, leg.end)));
+    (exit.bitcast::<i32x8<S>>().simd_gt(entry.bitcast::<i32x8<S>>() - SLACK_STEPS), entry)
+}
+
+#[inline(always)]
+fn negated_inverse(direction: Vec3A) -> Vec3A {
+    let steepest = Vec3A::splat(MAX_INVERSE_SLOPE);
+    (-1.0 / direction).min(steepest).max(-steepest)
 }

@@ -1,6 +1,6 @@
 //! A ray as the searches hold it.
 
-use glam::{Affine3A, Vec3A};
+use glam::{Affine3A, Mat3A, Vec3A};
 
 use super::shapes::check_position;
 use super::{Pose, Ray};
@@ -31,8 +31,26 @@ impl Line {
     #[inline(always)]
     pub fn local_to(self, pose: Option<&Affine3A>) -> Self {
         let Some(pose) = pose else { return self };
-        let inverse = pose.inverse_rotation();
-        // It subtracts first, so that a point near a distant mesh keeps its precision.
-        Self { origin: inverse * (self.origin - pose.translation), direction: inverse * self.direction }
+        Frame::of(pose).local(self)
+    }
+}
+
+/// A pose, prepared for many rays.
+#[derive(Clone, Copy)]
+pub(crate) struct Frame {
+    inverse: Mat3A,
+    translation: Vec3A,
+}
+
+impl Frame {
+    #[inline(always)]
+    pub fn of(pose: &Affine3A) -> Self {
+        Self { inverse: pose.inverse_rotation(), translation: pose.translation }
+    }
+
+    /// It subtracts first, so that a point near a distant mesh keeps its precision.
+    #[inline(always)]
+    pub fn local(&self, Line { origin, direction }: Line) -> Line {
+        Line { origin: self.inverse * (origin - self.translation), direction: self.inverse * direction }
     }
 }

@@ -1,6 +1,6 @@
 //! Batches answer as their queries do one at a time, with and without threads.
 
-use opcode::glam::Vec3;
+use opcode::glam::{Affine3A, Vec3};
 use opcode::{
     Body, Error, List, Mesh, Ray, RayCollider, RayHit, RayMode, Sphere, Threads, VolumeCache, VolumeCollider,
 };
@@ -212,4 +212,31 @@ fn a_callback_stays_on_the_callers_thread() {
     let (rays, mut hits) = (vec![Ray::new(Vec3::Z, -Vec3::Z); 2000], vec![RayHit::MISS; 2000]);
     let report = RayCollider::default().cast_batch(&rays, &Body::new(&model, &view), Some(&pool), &mut hits).unwrap();
     assert_eq!(report.results, 2000);
+}
+
+/// Rays from one point share their work at each branch. These pass through corners, where several boxes only just meet
+/// them, and some run along an axis.
+#[test]
+fn a_scanner_inside_a_closed_mesh_finds_no_gap() {
+    let (dice, collider) = (&mut Dice::new(7), RayCollider::new(RayMode::Closest).culling(false));
+    for (centre, size) in [(Vec3::ZERO, 1.0), (Vec3::new(3e3, -1e3, 10.0), 1.0), (Vec3::ZERO, 1e-9), (Vec3::ONE, 1e9)] {
+        let mesh = TestMesh::ball(4).mapped(|point| centre + point * size);
+        let (view, pose) = (mesh.view(), dice.pose(size));
+        for (model, pose) in mesh.models().iter().zip([Affine3A::IDENTITY, pose].iter().cycle()) {
+            let (body, eye) = (Body::new(model, &view).at(pose), centre + dice.in_cube() * 0.4 * size);
+            let along_axes = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+            let mut ways: Vec<_> = mesh.vertices.iter().map(|&corner| corner - eye).chain(along_axes).collect();
+            ways.sort_by_key(|way| way.is_negative_bitmask());
+            let aim = |way| Ray::new(pose.transform_point3(eye), pose.transform_vector3(way));
+            let rays: Vec<_> = ways.into_iter().map(aim).collect();
+            let (report, hits) = same_at_every_level(|| {
+                let mut hits = vec![RayHit::MISS; rays.len()];
+                (collider.cast_batch(&rays, &body, None, &mut hits).unwrap(), hits)
+            });
+            assert_eq!(report.results, rays.len());
+            for (ray, hit) in rays.iter().zip(hits) {
+                assert_eq!(collider.cast(ray, &body).unwrap(), Some(hit));
+            }
+        }
+    }
 }
