@@ -73,7 +73,7 @@ impl<'a, Q: Query, T: BoxTest> Outset<'a, Q, T> {
             (_, Some(nodes), Some(test)) => (set_out(simd, &mut front, nodes, &mut pending, levels, &test), test),
             _ => {
                 unlikely();
-                return Self::Long(LongWalk { bvh, opened: 0, begun: None });
+                return Self::Long(LongWalk::from_root(bvh));
             }
         };
         if let Some(level) = unopened {
@@ -143,7 +143,12 @@ impl<Q: Query, T: BoxTest> ShortWalk<'_, Q, T> {
     }
 }
 
-impl LongWalk<'_> {
+impl<'a> LongWalk<'a> {
+    #[inline(always)]
+    pub fn from_root(bvh: &'a Bvh) -> Self {
+        Self { bvh, opened: 0, begun: None }
+    }
+
     /// Goes on to the end. If it is run again, it starts from the root.
     #[inline(always)]
     pub fn run(&mut self, query: &mut impl Query) -> (Flow, Visits) {

@@ -26,7 +26,6 @@ pub(crate) fn choose(collider: &RayCollider, tree: &Bvh) -> u8 {
 }
 
 /// The mode that a way serves.
-#[cfg(feature = "capi")]
 pub(crate) const fn mode(way: u8) -> RayMode {
     match way {
         ALL => RayMode::All,

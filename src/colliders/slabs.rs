@@ -53,7 +53,7 @@ impl Slabs {
         Self { ruler: Ruler::new(origin, negated_inverse), lead, stretch: stretch * (1.0 + FLOAT_SLACK) }
     }
 
-    /// The same, for a thin ray whose direction [is usual](Self::is_usual).
+    /// The same, for a thin ray whose direction [is usual](Self::is_usual). With any other it meets arbitrary boxes.
     #[inline(always)]
     pub(super) fn of_usual(Line { origin, direction }: Line) -> Self {
         Self { ruler: Ruler::new(origin, negated_inverse(direction)), lead: None, stretch: 1.0 + FLOAT_SLACK }

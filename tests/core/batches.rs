@@ -100,6 +100,8 @@ fn the_length_of_a_direction_changes_no_triangle() {
                     Ray::new(ray.origin, ray.direction * if length > 1.0 { 2_f32.powi(-120) } else { 2_f32.powi(120) });
                 for ray in [ray, &usual] {
                     assert_eq!(collider.cast(ray, &body).unwrap().unwrap_or(RayHit::MISS).triangle, hit.triangle);
+                    let any = RayCollider::new(RayMode::First).culling(false).cast(ray, &body).unwrap();
+                    assert_eq!(any.is_some(), *hit != RayHit::MISS);
                 }
             }
         });
