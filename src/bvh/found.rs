@@ -104,7 +104,7 @@ impl<'a, const ROWS: usize> Found<'a, ROWS> {
     pub fn hand_over<S: Simd, Q: Query>(self, simd: S, bvh: &Bvh, query: &mut Q, visits: &mut Visits) -> Flow {
         let Self { doubtful, accepted, leaves, .. } = self;
         visits.boxes += WIDTH * leaves;
-        if Q::SIFTS {
+        if Q::IS_PACKED {
             // Levels differ in which are left, so those that were sifted count as the tested ones.
             visits.triangles += WIDTH * leaves;
         }
@@ -123,7 +123,7 @@ impl<'a, const ROWS: usize> Found<'a, ROWS> {
         } else {
             outlined!(simd, move test_triangles(simd, query, doubtful))
         };
-        if !Q::SIFTS {
+        if !Q::IS_PACKED {
             visits.triangles += tested;
         }
         flow
@@ -177,7 +177,7 @@ impl<'a> LeafNodes<'a> {
     }
 }
 
-/// Also returns how many were tested.
+/// Also returns how many count as tested.
 #[inline(always)]
 fn test_triangles<S: Simd, Q: Query, const ROWS: usize>(
     simd: S,

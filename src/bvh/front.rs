@@ -62,14 +62,15 @@ impl<'a, Q: Query> Front<'a, Q> {
     /// Goes on from the nodes that were set aside. `deferred` must have room for a level. Subtrees that the
     /// query accepts untested are added to `whole`.
     #[inline(always)]
-    pub fn find_leaves<S: Simd, const B: usize>(
+    pub fn find_leaves<S: Simd, T: BoxTest, const B: usize>(
         &mut self,
         simd: S,
         nodes: &[impl Stored],
         deferred: &mut Deferred<B>,
         whole: &mut Leaves,
-        test: &mut impl BoxTest,
+        test: &mut T,
     ) {
+        const { assert!(Q::IS_PACKED == T::IS_PACKED) };
         let wants_all = self.wants_all();
         // A query of bounded breadth goes on from the nearest branch alone, until it has a leaf.
         let mut level_rows = storage();

@@ -13,14 +13,15 @@ use crate::simd::*;
 
 /// A round with more leaves is left to a [`LongWalk`], since each page of stack that an outset takes slows a short query.
 const MAX_LEAVES: usize = 32;
-const TRIANGLE_ROWS: usize = rows_for(MAX_LEAVES);
+const _: () = assert!(MAX_LEAVES >= 2 * WIDTH, "a dive stops at the leaves of two branches");
+const SHORT_ROWS: usize = rows_for(MAX_LEAVES);
 
 /// The memory of an [`Outset`].
 pub(crate) struct OutsetRows {
     levels: LevelRows,
     pending: PileRows<PENDING_ROWS>,
     leaves: Storage<1, LEAF_ROWS>,
-    found: FoundRows<TRIANGLE_ROWS>,
+    found: FoundRows<SHORT_ROWS>,
 }
 
 impl OutsetRows {
@@ -53,10 +54,10 @@ pub(crate) struct ShortWalk<'a, Q, T> {
     mesh: Option<&'a Mesh<'a>>,
     pending: Pending<'a>,
     front: Front<'a, Q>,
-    found: Found<'a, TRIANGLE_ROWS>,
+    found: Found<'a, SHORT_ROWS>,
 }
 
-/// One that goes on in rounds, from the root or from a level that was too wide to open.
+/// One that goes on in rounds, from the root or from where its outset grew too wide.
 pub(crate) struct LongWalk<'a> {
     bvh: &'a Bvh,
     opened: usize,

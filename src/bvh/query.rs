@@ -27,8 +27,8 @@ pub(crate) trait Query {
     /// Whether its test of boxes ever accepts a triangle.
     const ACCEPTS: bool = false;
 
-    /// Whether its test of boxes [is for a packed tree](BoxTest::IS_PACKED).
-    const SIFTS: bool = false;
+    /// The same as its test's [`BoxTest::IS_PACKED`].
+    const IS_PACKED: bool = false;
 
     /// Whether its test of triangles is so short that a call would count. A longer one is better off in a function of
     /// its own, with all the registers.

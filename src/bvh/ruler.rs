@@ -32,7 +32,7 @@ impl Ruler {
     /// Its origin less the faces that it enters a node's boxes by, and less those that it leaves by. They are the same for
     /// every ray that is [like it](Rulers::are_like).
     #[inline(always)]
-    pub fn faces_ahead<S: Simd>(&self, simd: S, node: &Node) -> [V3<f32x8<S>>; 2] {
+    pub fn offsets_from_faces<S: Simd>(&self, simd: S, node: &Node) -> [V3<f32x8<S>>; 2] {
         let (Boxes { min, max }, _) = node.scaled(None).loose_boxes(simd, Some(Vec3A::from_vec4(self.origin)));
         let factor: V3<f32x8<S>> = V3::splat(simd, self.negated_inverse.truncate());
         let (x, y, z) = (factor.x.simd_lt(0.0), factor.y.simd_lt(0.0), factor.z.simd_lt(0.0));

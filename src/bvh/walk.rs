@@ -54,7 +54,7 @@ pub(crate) fn walk_together<Q: Query>(bvh: &Bvh, members: u32, query: &mut Q, vi
     Walk::<Q, 1> { bvh, query, visits }.in_rounds(None, Some(crowds))
 }
 
-/// Starts at the root, or goes on from the leaves that were found and the level that was too wide to open.
+/// Starts at the root, or goes on from the leaves that were found and the level that was not opened, which may be empty.
 #[inline(always)]
 pub(super) fn walk_on<Q: Query>(bvh: &Bvh, query: &mut Q, visits: &mut Visits, begun: Option<(Leaves, Level)>) -> Flow {
     if const { Q::ORDERED } {

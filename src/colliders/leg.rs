@@ -68,3 +68,35 @@ impl Leg {
         self.end > self.start
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::{Vec3, Vec3A};
+
+    use super::*;
+    use crate::{Mesh, Model};
+
+    /// A wrong cut would change no answer.
+    #[test]
+    fn a_long_ray_is_cut_halfway_through_the_bounds_alone_and_in_lanes() {
+        let corners = |_| [Vec3::ZERO, Vec3::new(8.0, 8.0, 0.0), Vec3::splat(8.0)];
+        let model = Model::new(&Mesh::from_fn(1, &corners)).unwrap();
+        // Where each starts along the first axis, its bound, and the end of its first leg.
+        let cases = [
+            (-2.0, 100.0, 6.0),
+            (-2.0, 8.0, 5.0),
+            (-2.0, 3.0, 3.0),
+            (-2.0, f32::INFINITY, 6.0),
+            (2.0, 100.0, 3.0),
+            (2.0, 1.0, 1.0),
+            (7.0, 100.0, 100.0),
+            (9.0, 100.0, 100.0),
+        ];
+        let slabs = cases.map(|(x, ..)| Slabs::new(Vec3A::new(x, 4.0, 4.0), Vec3A::X, None, Vec3::ZERO));
+        let rulers = Rulers::of(BASELINE, slabs.each_ref().map(|slabs| &slabs.ruler));
+        let ends = Leg::first_ends(&rulers, model.bvh(), cases.map(|(_, bound, _)| bound).simd_into(BASELINE));
+        for (lane, (_, bound, end)) in cases.into_iter().enumerate() {
+            assert_eq!([Leg::first(&slabs[lane], model.bvh(), bound).end, ends[lane]], [end; 2], "{lane}");
+        }
+    }
+}

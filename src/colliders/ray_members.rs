@@ -36,7 +36,8 @@ pub(super) struct Members {
     ends: [f32; PARTY_SIZE],
     /// A bit for each place that is taken.
     pub present: u32,
-    /// Whether all are [alike](Rulers::are_like), as the rays of a camera or a scanner mostly are.
+    /// Whether all are [alike](Rulers::are_like), as the rays of a camera or a scanner mostly are. That includes whoever
+    /// last had each vacant place, so any place can stand for all.
     pub are_alike: bool,
 }
 

@@ -39,8 +39,8 @@ pub(super) struct Party<'a, R> {
 }
 
 impl<R: RayMesh> Party<'_, R> {
-    /// Finds the nearest hit of each ray. Returns how many of the first it has done: it gives up where parties do not
-    /// pay, or the mesh is scaled or is one leaf.
+    /// Finds the nearest hit of each ray. Returns how many of the first it has done: it stops at one that is at
+    /// fault, and gives up where parties do not pay, or the mesh is scaled or is one leaf.
     ///
     /// Its frame is large, and must be gone before the rest are cast alone.
     #[inline(never)]
@@ -140,7 +140,7 @@ fn read_triangles<'a, S: Simd, const N: usize>(
 
 impl<R: RayMesh> Query for Party<'_, R> {
     const IS_PARTY: bool = true;
-    const SIFTS: bool = R::IS_PACKED;
+    const IS_PACKED: bool = R::IS_PACKED;
     const READS_AHEAD: bool = true;
 
     #[inline(always)]
@@ -212,7 +212,7 @@ impl<R: RayMesh> BoxTest for Turn<'_, R> {
     #[inline(always)]
     fn test_for_crowd<S: Simd>(&self, simd: S, branch: &Node, members: u32) -> u32x8<S> {
         if self.members.are_alike {
-            let faces = self.member.slabs.ruler.faces_ahead(simd, branch);
+            let faces = self.member.slabs.ruler.offsets_from_faces(simd, branch);
             self.sets(
                 simd,
                 members,

@@ -26,11 +26,13 @@ pub(crate) fn choose(collider: &RayCollider, tree: &Bvh) -> u8 {
 }
 
 /// The mode that a way serves.
+#[inline(always)]
 pub(crate) const fn mode(way: u8) -> RayMode {
     match way {
         ALL => RayMode::All,
         FIRST => RayMode::First,
-        _ => RayMode::Closest,
+        CLOSEST | CLOSEST_IN_HALVES => RayMode::Closest,
+        _ => unreachable!(),
     }
 }
 

@@ -17,7 +17,8 @@ pub struct Report {
     pub temporal_hit: bool,
     /// The number of boxes, or pairs of boxes, tested.
     pub box_tests: usize,
-    /// The number of triangles, or pairs of triangles, tested. A ray tests a packed model's eight at a time.
+    /// The number of triangles, or pairs of triangles, tested. A ray counts all that it had lined up when it stopped,
+    /// and tests a packed model's eight at a time.
     pub triangle_tests: usize,
 }
 

@@ -101,7 +101,7 @@ impl Slabs {
         meets(simd, [entry, exit], leg)
     }
 
-    /// The boxes that a thin ray meets, given their [`Ruler::faces_ahead`].
+    /// The boxes that a thin ray meets, given their [`Ruler::offsets_from_faces`].
     #[inline(always)]
     pub(super) fn test_faces<S: Simd>(&self, simd: S, faces: &[V3<f32x8<S>>; 2], leg: &Leg) -> mask32x8<S> {
         meets(simd, self.ruler.distances_to(simd, faces), leg).0
