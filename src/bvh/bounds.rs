@@ -49,11 +49,12 @@ impl Bounds {
     /// Eight of them side by side.
     #[inline(always)]
     pub fn gather<S: Simd>(simd: S, all: [&Self; WIDTH]) -> Boxes<S> {
-        let mut corners = [[f32x4::splat(simd, 0.0); WIDTH]; 2];
-        for (lane, bounds) in all.into_iter().enumerate() {
-            (corners[0][lane], corners[1][lane]) = bounds.lanes(simd).split();
-        }
-        Boxes { min: transpose(simd, &corners[0]), max: -transpose(simd, &corners[1]) }
+        let [min, negated_max] = transpose_pairs(
+            simd,
+            #[inline(always)]
+            |lane| all[lane].lanes(simd).split(),
+        );
+        Boxes { min, max: -negated_max }
     }
 
     /// The other way round.

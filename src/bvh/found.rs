@@ -35,26 +35,28 @@ pub(super) struct Found<'a, const ROWS: usize> {
     room: Option<usize>,
     /// How many leaves they are from.
     leaves: usize,
+    /// Whether the leaves were packed, and their triangles sifted.
+    are_sifted: bool,
 }
 
 impl<'a, const ROWS: usize> Found<'a, ROWS> {
     #[inline(always)]
     pub fn new([doubtful, accepted]: &'a mut FoundRows<ROWS>, room: Option<usize>) -> Self {
-        Self { doubtful: Queue::new(doubtful), accepted: Queue::new(accepted), room, leaves: 0 }
+        Self { doubtful: Queue::new(doubtful), accepted: Queue::new(accepted), room, leaves: 0, are_sifted: false }
     }
 
     /// Moves the triangles to one that borrows this one's memory.
     #[inline(always)]
     pub fn take(&mut self) -> Found<'_, ROWS> {
-        let (room, leaves) = (self.room, std::mem::take(&mut self.leaves));
-        Found { doubtful: self.doubtful.take(), accepted: self.accepted.take(), room, leaves }
+        let (room, leaves, are_sifted) = (self.room, std::mem::take(&mut self.leaves), self.are_sifted);
+        Found { doubtful: self.doubtful.take(), accepted: self.accepted.take(), room, leaves, are_sifted }
     }
 
     /// Tests the boxes in some leaves, until it has accepted enough.
     #[inline(always)]
     pub fn sort_out<S: Simd, T: BoxTest>(&mut self, simd: S, nodes: LeafNodes, leaves: &Leaves, test: &mut T) {
         let tickets = leaves.column(0);
-        self.leaves += tickets.len();
+        (self.leaves, self.are_sifted) = (self.leaves + tickets.len(), T::IS_PACKED);
         if nodes.boxes.len() > MAX_CACHED_LEAVES {
             // Such a tree waits for memory, and does not feel the jump.
             unlikely();
@@ -72,7 +74,7 @@ impl<'a, const ROWS: usize> Found<'a, ROWS> {
     #[inline(always)]
     pub fn sort_out_all<S: Simd, T: BoxTest>(&mut self, simd: S, nodes: LeafNodes, leaves: &Leaves, test: &mut T) {
         let (tickets, prefetch) = (leaves.column(0), |&ticket| nodes.prefetch::<T>(ticket));
-        self.leaves += tickets.len();
+        (self.leaves, self.are_sifted) = (self.leaves + tickets.len(), T::IS_PACKED);
         let mut later = tickets.iter();
         later.by_ref().take(LEAVES_AHEAD).for_each(prefetch);
         a_turn_apart(
@@ -102,9 +104,9 @@ impl<'a, const ROWS: usize> Found<'a, ROWS> {
     /// The last stage, which shows the query the triangles.
     #[inline(always)]
     pub fn hand_over<S: Simd, Q: Query>(self, simd: S, bvh: &Bvh, query: &mut Q, visits: &mut Visits) -> Flow {
-        let Self { doubtful, accepted, leaves, .. } = self;
+        let Self { doubtful, accepted, leaves, are_sifted, .. } = self;
         visits.boxes += WIDTH * leaves;
-        if Q::IS_PACKED {
+        if are_sifted {
             // Levels differ in which are left, so those that were sifted count as the tested ones.
             visits.triangles += WIDTH * leaves;
         }
@@ -123,7 +125,7 @@ impl<'a, const ROWS: usize> Found<'a, ROWS> {
         } else {
             outlined!(simd, move test_triangles(simd, query, doubtful))
         };
-        if !Q::IS_PACKED {
+        if !are_sifted {
             visits.triangles += tested;
         }
         flow

@@ -70,7 +70,6 @@ impl<'a, Q: Query> Front<'a, Q> {
         whole: &mut Leaves,
         test: &mut T,
     ) {
-        const { assert!(Q::IS_PACKED == T::IS_PACKED) };
         let wants_all = self.wants_all();
         // A query of bounded breadth goes on from the nearest branch alone, until it has a leaf.
         let mut level_rows = storage();

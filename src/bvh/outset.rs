@@ -124,17 +124,17 @@ impl<Q: Query, T: BoxTest> ShortWalk<'_, Q, T> {
     #[inline(always)]
     pub fn finish<S: Simd>(mut self, simd: S, query: &mut Q) -> (Flow, Visits) {
         let mut visits = Visits::default();
-        // The first turn is apart, or the compiler would prepare for a second that seldom comes.
-        let mut flow = self.hand_over(simd, query, &mut visits);
-        while const { Q::DIVES } && flow.is_ok() && !self.pending.is_empty() {
+        loop {
+            let flow = self.hand_over(simd, query, &mut visits);
+            if const { !Q::DIVES } || flow.is_err() || self.pending.is_empty() {
+                return (flow, visits);
+            }
             match &self.bvh.branches {
                 Branches::Float(nodes) => self.front.dive(simd, nodes, &mut self.pending, &self.test),
                 Branches::Grid(nodes) => self.front.dive(simd, nodes, &mut self.pending, &self.test),
             }
             self.test_leaves(simd);
-            flow = self.hand_over(simd, query, &mut visits);
         }
-        (flow, visits)
     }
 
     #[inline(always)]

@@ -27,9 +27,6 @@ pub(crate) trait Query {
     /// Whether its test of boxes ever accepts a triangle.
     const ACCEPTS: bool = false;
 
-    /// The same as its test's [`BoxTest::IS_PACKED`].
-    const IS_PACKED: bool = false;
-
     /// Whether its test of triangles is so short that a call would count. A longer one is better off in a function of
     /// its own, with all the registers.
     const HAS_SHORT_TEST: bool = false;

@@ -23,10 +23,16 @@ impl Ruler {
         Self { origin, negated_inverse, short_inverse: GridNode::shorten(-negated_inverse) }
     }
 
+    /// How far the ray goes to move by one along each axis.
+    #[inline(always)]
+    pub fn paces(&self) -> Vec3A {
+        Vec3A::from_vec4(self.negated_inverse).abs()
+    }
+
     /// How far the ray goes to move by `length` along the axis that it follows most nearly.
     #[inline(always)]
     pub fn distance_for(&self, length: f32) -> f32 {
-        Vec3A::from_vec4(self.negated_inverse).abs().min_element() * length
+        self.paces().min_element() * length
     }
 
     /// Its origin less the faces that it enters a node's boxes by, and less those that it leaves by. They are the same for
@@ -66,12 +72,9 @@ pub(crate) struct Rulers<S: Simd> {
 impl<S: Simd> Rulers<S> {
     #[inline(always)]
     pub fn of(simd: S, rulers: [&Ruler; WIDTH]) -> Self {
-        let [mut origins, mut negated_inverses] = [[f32x4::splat(simd, 0.0); WIDTH]; 2];
-        for (lane, ruler) in rulers.iter().enumerate() {
-            origins[lane] = ruler.origin.to_array().simd_into(simd);
-            negated_inverses[lane] = ruler.negated_inverse.to_array().simd_into(simd);
-        }
-        Self { origins: transpose(simd, &origins), negated_inverses: transpose(simd, &negated_inverses) }
+        let [origins, negated_inverses] =
+            transpose_pairs(simd, |lane| (rulers[lane].origin, rulers[lane].negated_inverse));
+        Self { origins, negated_inverses }
     }
 
     /// Whether all start where another does, and go its way along each axis.

@@ -2,8 +2,6 @@
 
 use std::marker::PhantomData;
 
-use glam::Vec3;
-
 use super::leg::Leg;
 use super::ray_goals::{EveryHit, Goal, OneHit, Progress};
 use super::ray_hits::ExactHit;
@@ -11,12 +9,12 @@ use super::ray_mesh::{PackedTriangles, RayMeshOf};
 use super::ray_search::{Search, Segment};
 use super::ray_way as way;
 use super::slabs::Slabs;
-use crate::bvh::{Intent, LongWalk, Outset, OutsetRows, Visits};
+use crate::bvh::{Intent, Outset, OutsetRows, Visits};
 use crate::error::{Flow, Stop};
 use crate::geometry::Line;
 use crate::model::Triangles;
 use crate::simd::*;
-use crate::{Body, RayCollider, RayHit, RayMode, Report, Result};
+use crate::{Body, RayCollider, RayHit, Report, Result};
 
 /// What a search found, and the triangle of its closest hit, or of its first.
 type Outcome = Result<(Report, Option<u32>)>;
@@ -32,9 +30,9 @@ impl RayCollider {
         on_hit: impl FnMut(RayHit) -> Flow,
     ) -> Outcome {
         if const { !PACKED } {
-            Course::<Triangles>::new(self, ray, body, way::mode(WAY)).find::<S, WAY>(simd, on_hit)
+            Course::<Triangles>::new(self, ray, body).find::<S, WAY>(simd, on_hit)
         } else {
-            Course::<PackedTriangles>::new(self, ray, body, way::mode(WAY)).find::<S, WAY>(simd, on_hit)
+            Course::<PackedTriangles>::new(self, ray, body).find::<S, WAY>(simd, on_hit)
         }
     }
 }
@@ -54,19 +52,10 @@ struct Course<'a, R> {
 
 impl<'a, R: RayMeshOf<'a>> Course<'a, R> {
     #[inline(always)]
-    fn new(collider: &'a RayCollider, given: Line, body: &'a Body, mode: RayMode) -> Self {
+    fn new(collider: &'a RayCollider, given: Line, body: &'a Body) -> Self {
         let ray = given.local_to(body.pose);
-        let slabs = match Self::presumes_usual(mode) {
-            true => Slabs::of_usual(ray),
-            false => Slabs::new(ray.origin, ray.direction, None, Vec3::ZERO),
-        };
+        let slabs = Slabs::thin(ray);
         Self { collider, body, given, ray, slabs, bound: slabs.bound(collider.max_distance), mesh: PhantomData }
-    }
-
-    /// A dive is 3% quicker for setting out as if its direction were of usual length, and starting again if it is not.
-    #[inline(always)]
-    fn presumes_usual(mode: RayMode) -> bool {
-        mode == RayMode::First
     }
 
     #[inline(always)]
@@ -133,10 +122,6 @@ impl<'a, R: RayMeshOf<'a>> Course<'a, R> {
         let (mut rows, progress) = (OutsetRows::new(), Progress::new(goal, leg));
         let Progress { goal, visits, .. } = 'searched: {
             let (mut walk, progress) = match self.set_out(simd, first, &mut rows) {
-                _ if Self::presumes_usual(G::MODE) && !Slabs::is_usual(self.ray.direction) => {
-                    unlikely();
-                    (LongWalk::from_root(self.body.bvh), progress)
-                }
                 Outset::Long(walk) => (walk, progress),
                 Outset::Short(walk) => {
                     let mut search = self.check(progress)?;

@@ -2,14 +2,14 @@
 
 use std::hint::select_unpredictable;
 
-use glam::{Affine3A, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, Vec3A, Vec4};
 
 use super::leg::Leg;
 use super::ray_hits::{ExactHit, HitRules};
 use super::ray_mesh::RayMesh;
 use super::slabs::Slabs;
 use crate::bvh::{Bvh, PARTY_SIZE, Rulers};
-use crate::geometry::{Frame, Line, ShearedRay, is_in_range};
+use crate::geometry::{Frame, Line, ShearedRay};
 use crate::simd::*;
 use crate::{Ray, RayHit};
 
@@ -59,7 +59,7 @@ impl<'a> Applicants<'a> {
 impl Members {
     pub fn none() -> Self {
         let vacancy = |place: usize| Member {
-            slabs: Slabs::of_usual(Line { origin: Vec3A::ZERO, direction: Vec3A::X }),
+            slabs: Slabs::thin(Line { origin: Vec3A::ZERO, direction: Vec3A::X }),
             place: place as u32,
             alone: 1 << place,
             number: 0,
@@ -86,13 +86,8 @@ impl Members {
     /// The origins and the directions of those whom some tickets are for.
     #[inline(always)]
     pub fn rays<S: Simd>(&self, simd: S, tickets: &[u32; WIDTH]) -> [V3<f32x8<S>>; 2] {
-        let [mut origins, mut directions] = [[f32x4::splat(simd, 0.0); WIDTH]; 2];
-        for (lane, &ticket) in tickets.iter().enumerate() {
-            let (member, _) = self.get(ticket);
-            origins[lane] = member.slabs.ruler.origin.to_array().simd_into(simd);
-            directions[lane] = member.direction.to_array().simd_into(simd);
-        }
-        [transpose(simd, &origins), transpose(simd, &directions)]
+        let ray = |(member, _): (&Member, Leg)| (member.slabs.ruler.origin, member.direction);
+        transpose_pairs(simd, |lane| ray(self.get(tickets[lane])))
     }
 
     pub fn lowest_number(&self) -> usize {
@@ -120,17 +115,10 @@ impl Members {
         let (Applicants { rays, mut admitted, frame }, mut vacancies) = (*applicants, !self.present);
         while vacancies != 0
             && let Some(given) = rays.get(admitted).map(Line::from)
+            && given.check().is_ok()
         {
-            let ray = if let Some(frame) = &frame { frame.local(given) } else { given };
-            // A direction of usual length is finite.
-            let slabs = if is_in_range(given.origin) && Slabs::is_usual(ray.direction) {
-                Slabs::of_usual(ray)
-            } else {
-                unlikely();
-                let Ok(()) = given.check() else { break };
-                Slabs::new(ray.origin, ray.direction, None, Vec3::ZERO)
-            };
-            let place = vacancies.trailing_zeros() as usize;
+            let ray = if let Some(frame) = &frame { given.within(frame) } else { given };
+            let (slabs, place) = (Slabs::thin(ray), vacancies.trailing_zeros() as usize);
             self.set_leg(place, Leg::up_to(slabs.bound(reach)));
             let member = &mut self.each[place];
             (member.slabs, member.direction) = (slabs, Vec4::from((ray.direction, 0.0)));
@@ -140,7 +128,9 @@ impl Members {
             }
             (vacancies, admitted) = (vacancies & (vacancies - 1), admitted + 1);
         }
-        self.line_up(simd, tree, !vacancies & !self.present);
+        if admitted > applicants.admitted {
+            self.line_up(simd, tree, !vacancies & !self.present);
+        }
         (self.present, applicants.admitted) = (!vacancies, admitted);
     }
 
@@ -166,6 +156,8 @@ impl Members {
 
 #[cfg(test)]
 mod tests {
+    use glam::Vec3;
+
     use super::*;
     use crate::model::Triangles;
     use crate::{Body, Mesh, Model, RayCollider};

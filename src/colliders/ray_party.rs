@@ -140,7 +140,6 @@ fn read_triangles<'a, S: Simd, const N: usize>(
 
 impl<R: RayMesh> Query for Party<'_, R> {
     const IS_PARTY: bool = true;
-    const IS_PACKED: bool = R::IS_PACKED;
     const READS_AHEAD: bool = true;
 
     #[inline(always)]

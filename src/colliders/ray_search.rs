@@ -62,7 +62,6 @@ impl<G: Goal, R: RayMesh> Search<G, R> {
 impl<G: Goal, R: RayMesh> Query for Search<G, R> {
     const DIVES: bool = matches!(G::MODE, RayMode::First);
     const ORDERED: bool = !matches!(G::MODE, RayMode::All);
-    const IS_PACKED: bool = R::IS_PACKED;
     const HAS_SHORT_TEST: bool = true;
 
     #[inline(always)]

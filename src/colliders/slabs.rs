@@ -40,29 +40,24 @@ impl Slabs {
             (origin, direction) = (origin / scale, direction / scale);
             thickness /= scale.abs();
         }
-        let mut stretch = 1.0;
-        if !Self::is_usual(direction) {
+        let thin = Self::thin(Line { origin, direction });
+        let lead = || (thickness + (origin.abs() + thickness).max_element() * FLOAT_SLACK) * thin.ruler.paces();
+        Self { lead: is_thick.then(lead), ..thin }
+    }
+
+    /// For a ray that is neither scaled nor thick.
+    #[inline(always)]
+    pub(super) fn thin(Line { origin, mut direction }: Line) -> Self {
+        let (size, mut stretch) = (direction.abs(), 1.0);
+        if !(size.cmplt(Vec3A::splat(USUAL_LENGTHS.end)).all() && size.cmpge(Vec3A::splat(USUAL_LENGTHS.start)).any()) {
             unlikely();
             // Halved, it stays finite when it is rounded up, and so no bound is NaN.
-            stretch = (direction.abs().max_element() * 0.5).max(f32::MIN_POSITIVE);
+            stretch = (size.max_element() * 0.5).max(f32::MIN_POSITIVE);
             direction /= stretch;
         }
-        let negated_inverse = negated_inverse(direction);
-        let lead = is_thick
-            .then(|| (thickness + (origin.abs() + thickness).max_element() * FLOAT_SLACK) * negated_inverse.abs());
-        Self { ruler: Ruler::new(origin, negated_inverse), lead, stretch: stretch * (1.0 + FLOAT_SLACK) }
-    }
-
-    /// The same, for a thin ray whose direction [is usual](Self::is_usual). With any other it meets arbitrary boxes.
-    #[inline(always)]
-    pub(super) fn of_usual(Line { origin, direction }: Line) -> Self {
-        Self { ruler: Ruler::new(origin, negated_inverse(direction)), lead: None, stretch: 1.0 + FLOAT_SLACK }
-    }
-
-    #[inline(always)]
-    pub(super) fn is_usual(direction: Vec3A) -> bool {
-        let size = direction.abs();
-        size.cmplt(Vec3A::splat(USUAL_LENGTHS.end)).all() && size.cmpge(Vec3A::splat(USUAL_LENGTHS.start)).any()
+        let steepest = Vec3A::splat(MAX_INVERSE_SLOPE);
+        let ruler = Ruler::new(origin, (-1.0 / direction).min(steepest).max(-steepest));
+        Self { ruler, lead: None, stretch: stretch * (1.0 + FLOAT_SLACK) }
     }
 
     /// A distance along the ray as it was given, in the units of [`Self::test`] and rounded up.
@@ -114,10 +109,4 @@ fn meets<S: Simd>(simd: S, [entry, exit]: [V3<f32x8<S>>; 2], leg: &Leg) -> (mask
     let entry = most(most(entry.x, entry.y), most(entry.z, f32x8::splat(simd, leg.start)));
     let exit = least(least(exit.x, exit.y), least(exit.z, f32x8::splat(simd, leg.end)));
     (exit.bitcast::<i32x8<S>>().simd_gt(entry.bitcast::<i32x8<S>>() - SLACK_STEPS), entry)
-}
-
-#[inline(always)]
-fn negated_inverse(direction: Vec3A) -> Vec3A {
-    let steepest = Vec3A::splat(MAX_INVERSE_SLOPE);
-    (-1.0 / direction).min(steepest).max(-steepest)
 }

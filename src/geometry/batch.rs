@@ -44,12 +44,8 @@ impl<S: Simd> Boxes<S> {
 
     #[inline(always)]
     pub fn gather(simd: S, boxes: [&Aabb; WIDTH]) -> Self {
-        let mut corners = [[f32x4::splat(simd, 0.0); WIDTH]; 2];
-        for (lane, Aabb { min, max }) in boxes.into_iter().enumerate() {
-            corners[0][lane] = min.extend(0.0).to_array().simd_into(simd);
-            corners[1][lane] = max.extend(0.0).to_array().simd_into(simd);
-        }
-        Self { min: transpose(simd, &corners[0]), max: transpose(simd, &corners[1]) }
+        let [min, max] = transpose_pairs(simd, |lane| (boxes[lane].min.extend(0.0), boxes[lane].max.extend(0.0)));
+        Self { min, max }
     }
 
     #[inline(always)]

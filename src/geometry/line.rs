@@ -1,9 +1,9 @@
 //! A ray as the searches hold it.
 
-use glam::{Affine3A, Mat3A, Vec3A};
+use glam::{Affine3A, Vec3A};
 
 use super::shapes::check_position;
-use super::{Pose, Ray};
+use super::{Frame, Ray};
 use crate::{Error, Result};
 
 /// A [`Ray`] in two registers.
@@ -31,26 +31,11 @@ impl Line {
     #[inline(always)]
     pub fn local_to(self, pose: Option<&Affine3A>) -> Self {
         let Some(pose) = pose else { return self };
-        Frame::of(pose).local(self)
-    }
-}
-
-/// A pose, prepared for many rays.
-#[derive(Clone, Copy)]
-pub(crate) struct Frame {
-    inverse: Mat3A,
-    translation: Vec3A,
-}
-
-impl Frame {
-    #[inline(always)]
-    pub fn of(pose: &Affine3A) -> Self {
-        Self { inverse: pose.inverse_rotation(), translation: pose.translation }
+        self.within(&Frame::of(pose))
     }
 
-    /// It subtracts first, so that a point near a distant mesh keeps its precision.
     #[inline(always)]
-    pub fn local(&self, Line { origin, direction }: Line) -> Line {
-        Line { origin: self.inverse * (origin - self.translation), direction: self.inverse * direction }
+    pub fn within(self, frame: &Frame) -> Self {
+        Self { origin: frame.local_point(self.origin), direction: frame.local_vector(self.direction) }
     }
 }

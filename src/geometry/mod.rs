@@ -35,14 +35,14 @@ pub(crate) use box_segment::{box_near_segment, ray_meets_box};
 pub(crate) use box_sweep::Passage;
 pub(crate) use box_triangle::box_touches_triangle;
 pub(crate) use hulls::Hulls;
-pub(crate) use line::{Frame, Line};
+pub(crate) use line::Line;
 pub(crate) use nearest::{PointPair, nearest_of_triangles, nearest_to_box, nearest_to_origin, nearest_to_segment};
-pub(crate) use pose::{Pose, is_orthonormal, skew};
+pub(crate) use pose::{Frame, Pose, is_orthonormal, skew};
 pub(crate) use probes::{AabbProbe, CapsuleProbe, ObbProbe, PlanesProbe, Probe, SphereProbe};
 pub(crate) use ray_triangle::{Crossing, cross_one_triangle, cross_triangle};
 pub(crate) use round_sweep::MovingCore;
 pub use shapes::{Capsule, MAX_COORDINATE, Obb, Plane, Ray, Sphere};
-pub(crate) use shapes::{check_position, check_size, is_in_range};
+pub(crate) use shapes::{check_position, check_size};
 pub(crate) use sieve::{ByAxis, Doubt, ShearedRay, Verdict, Wedge, plainly_passes, plainly_pierce};
 pub(crate) use triangle_triangle::{sift_triangles, triangles_touch};
 

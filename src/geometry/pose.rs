@@ -56,16 +56,40 @@ impl Pose for Affine3A {
         if is_orthonormal(&self.matrix3) { self.matrix3.transpose() } else { of_drifted(self.matrix3) }
     }
 
-    /// Subtracts first, so that a point near a distant mesh keeps its precision.
     #[inline(always)]
     fn local_point(&self, point: Vec3) -> Vec3 {
-        (self.inverse_rotation() * (Vec3A::from(point) - self.translation)).into()
+        Frame::of(self).local_point(point.into()).into()
     }
 
     /// For the normal of a plane the transpose is right, whatever the drift.
     #[inline(always)]
     fn local_normal(&self, normal: Vec3) -> Vec3 {
         self.matrix3.transpose() * normal
+    }
+}
+
+/// A pose, inverted once for many points.
+#[derive(Clone, Copy)]
+pub(crate) struct Frame {
+    inverse: Mat3A,
+    translation: Vec3A,
+}
+
+impl Frame {
+    #[inline(always)]
+    pub fn of(pose: &Affine3A) -> Self {
+        Self { inverse: pose.inverse_rotation(), translation: pose.translation }
+    }
+
+    /// Subtracts first, so that a point near a distant mesh keeps its precision.
+    #[inline(always)]
+    pub fn local_point(&self, point: Vec3A) -> Vec3A {
+        self.local_vector(point - self.translation)
+    }
+
+    #[inline(always)]
+    pub fn local_vector(&self, vector: Vec3A) -> Vec3A {
+        self.inverse * vector
     }
 }
 

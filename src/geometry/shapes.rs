@@ -64,7 +64,7 @@ pub struct Plane {
 }
 
 #[inline(always)]
-pub(crate) fn is_in_range(vector: impl Into<Vec3A>) -> bool {
+fn is_in_range(vector: impl Into<Vec3A>) -> bool {
     vector.into().abs().cmple(Vec3A::splat(MAX_COORDINATE)).all()
 }
 

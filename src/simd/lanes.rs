@@ -49,6 +49,14 @@ pub(crate) fn each_bit<T: Into<u64>>(set: T) -> impl Iterator<Item = usize> {
     })
 }
 
+/// Removes the lowest bit of a set, and returns its number.
+#[inline(always)]
+pub(crate) fn take_lowest(set: &mut u64) -> Option<usize> {
+    let bit = std::num::NonZero::new(*set)?.trailing_zeros();
+    *set &= *set - 1;
+    Some(bit as usize)
+}
+
 /// The lanes in a set, with neighbours together.
 #[inline(always)]
 pub(crate) fn each_run(lanes: LaneMask) -> impl Iterator<Item = Range<usize>> {
@@ -235,7 +243,21 @@ pub(crate) fn transpose<S: Simd>(simd: S, points: &[f32x4<S>; WIDTH]) -> V3<f32x
     transpose_by_fours(points)
 }
 
-/// The same, a half at a time. If only the first half is used, the second costs nothing.
+/// The same for two points in each lane.
+#[inline(always)]
+pub(crate) fn transpose_pairs<S: Simd, P>(simd: S, pair_in: impl Fn(usize) -> (P, P)) -> [V3<f32x8<S>>; 2]
+where
+    P: Into<[f32; 4]>,
+{
+    let [mut firsts, mut seconds] = [[f32x4::splat(simd, 0.0); WIDTH]; 2];
+    for lane in 0..WIDTH {
+        let (first, second) = pair_in(lane);
+        (firsts[lane], seconds[lane]) = (first.into().simd_into(simd), second.into().simd_into(simd));
+    }
+    [transpose(simd, &firsts), transpose(simd, &seconds)]
+}
+
+/// As [`transpose`], a half at a time. If only the first half is used, the second costs nothing.
 #[inline(always)]
 pub(crate) fn transpose_by_fours<S: Simd>(points: &[f32x4<S>; WIDTH]) -> V3<f32x8<S>> {
     let low = transpose_four(points[0], points[1], points[2], points[3]);

@@ -69,10 +69,9 @@ impl<'a, const ROWS: usize> Pile<'a, ROWS> {
 
     #[inline(always)]
     fn pop(&mut self) -> Option<u32> {
-        let row = std::num::NonZero::new(self.waiting)?.trailing_zeros();
-        self.waiting &= self.waiting - 1;
+        let row = take_lowest(&mut self.waiting)?;
         // SAFETY: the row was waiting.
-        Some(unsafe { self.top[row as usize].assume_init() })
+        Some(unsafe { self.top[row].assume_init() })
     }
 
     /// Returns the end of two free groups, before all that wait.

@@ -74,8 +74,7 @@ impl<'a> Level<'a> {
     /// Takes the first item that waits, and the bits of its distance.
     #[inline(always)]
     pub fn take(&mut self) -> Option<[u32; 2]> {
-        let index = self.start + std::num::NonZero::new(self.waiting)?.trailing_zeros() as usize;
-        self.waiting &= self.waiting - 1;
+        let index = self.start + take_lowest(&mut self.waiting)?;
         // SAFETY: the row was waiting.
         Some(std::array::from_fn(|column| unsafe { self.columns[column].get_unchecked(index).assume_init() }))
     }
