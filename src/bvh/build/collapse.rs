@@ -67,7 +67,8 @@ pub(super) fn wide_tree(binary: &[Binary], plan: &Plan) -> Result<(Branches, Lis
             Ok(())
         })
     };
-    let (branches, leaves) = join(plan.threads, || Branches::new(&tree.branches, plan.packing), make_leaves);
+    // In this order, each thread makes the leaves that it will fit.
+    let (leaves, branches) = join(plan.threads, make_leaves, || Branches::new(&tree.branches, plan.packing));
     Ok((branches?, leaves?, root))
 }
 

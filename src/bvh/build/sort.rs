@@ -11,7 +11,7 @@ use crate::{Aabb, List, Result};
 
 /// Below this, clearing a radix sort's counters takes longer than comparing.
 const MIN_FOR_RADIX: usize = 192;
-const DIGIT_BITS: usize = 11;
+const DIGIT_BITS: u32 = 11;
 const DIGIT_VALUES: usize = 1 << DIGIT_BITS;
 
 /// It is for empty boxes.
@@ -59,64 +59,50 @@ pub(super) fn along_each_axis<'a>(
     Ok([x?, y?, z?])
 }
 
-/// A radix sort that has its keys, and has counted their digits.
+/// A radix sort that has only its last digit left. That pass reads its input from start to end, which is the quickest way
+/// from one core's cache to another's.
 struct Sort<'a> {
     keys: &'a mut [u32],
-    order: &'a mut [u32],
-    /// For each digit, the next slot for each of its values. There are none if the keys are too few.
-    slots: List<Slots>,
-    /// Room for each key above its primitive's number.
-    entries: List<u64>,
+    order: Blank<'a, u32>,
+    entries: List<Entry>,
 }
 
-type Slots = [u32; DIGIT_VALUES];
+/// A key above its primitive's number.
+type Entry = u64;
 
 impl<'a> Sort<'a> {
     fn begin(bounds: &[Bounds], whole: &Aabb, axis: usize, room: Blank<'a, u32>) -> Result<Self> {
-        let (order, keys) = fill(room, 0).split_at_mut(bounds.len());
+        let (order, keys) = room.split_at_mut(bounds.len());
         let (start, length) = (2.0 * whole.min[axis], 2.0 * (whole.max[axis] - whole.min[axis]));
-        let factor = (LAST_CELL - 4.0) / length.max(1e-30);
-        let slots = make_keys::<2>(bounds, keys, |bounds| cell_key((bounds.twice_center(axis) - start) * factor))?;
-        Ok(Self { keys, order, slots, entries: List::filled(bounds.len(), 0)? })
-    }
-
-    fn finish(mut self, bounds: &[Bounds], axis: usize) -> Result<Sorted<'a>> {
-        self.put_in_order()?;
-        if self.is_crowded(bounds, axis) {
-            self.slots = make_keys::<3>(bounds, self.keys, |bounds| float_key(bounds.twice_center(axis)))?;
-            self.put_in_order()?;
+        let (keys, factor) = (fill(keys, 0), (LAST_CELL - 4.0) / length.max(1e-30));
+        for (key, bounds) in keys.iter_mut().zip(bounds) {
+            *key = cell_key((bounds.twice_center(axis) - start) * factor);
         }
-        Ok(Sorted { order: self.order, keys: self.keys })
+        Ok(Self { entries: by_first_digit(keys)?, keys, order })
     }
 
-    fn put_in_order(&mut self) -> Result<()> {
-        let Self { keys, order, slots, entries } = self;
-        let unsorted = keys.iter().zip(0..).map(|(&key, id)| u64::from(key) << u32::BITS | id);
-        if let [lowest, middle @ .., highest] = &mut slots[..] {
-            distribute(unsorted, lowest, 0, entries, |entry| entry);
-            for (place, slots) in (1..).zip(&mut *middle) {
-                let earlier = std::mem::replace(entries, List::filled(keys.len(), 0)?);
-                distribute(earlier.iter().copied(), slots, place, entries, |entry| entry);
-            }
-            distribute(entries.iter().copied(), highest, middle.len() + 1, order, |entry| entry as u32);
-        } else {
-            entries.iter_mut().zip(unsorted).for_each(|(place, entry)| *place = entry);
-            entries.sort_unstable();
-            order.iter_mut().zip(&*entries).for_each(|(id, &entry)| *id = entry as u32);
+    fn finish(self, bounds: &[Bounds], axis: usize) -> Result<Sorted<'a>> {
+        let (keys, order) = (self.keys, fill(self.order, 0));
+        by_digit(1, self.entries.iter().copied(), order, |entry| entry as u32)?;
+        if is_crowded(order, keys, bounds, axis) {
+            keys.iter_mut().zip(bounds).for_each(|(key, bounds)| *key = float_key(bounds.twice_center(axis)));
+            let mut entries = self.entries;
+            by_digit(1, by_first_digit(keys)?.iter().copied(), &mut entries, |entry| entry)?;
+            by_digit(2, entries.iter().copied(), order, |entry| entry as u32)?;
         }
-        Ok(())
+        Ok(Sorted { order, keys })
     }
+}
 
-    /// Whether a sample finds a crowd in one cell whose centres differ by more than the padding of their boxes.
-    fn is_crowded(&self, bounds: &[Bounds], axis: usize) -> bool {
-        self.order.windows(CROWD + 1).step_by(CROWD).any(|run| {
-            let [first, last] = [run[0], run[CROWD]].map(|id| id as usize);
-            self.keys[first] == self.keys[last] && {
-                let gap = bounds[first].twice_center(axis) - bounds[last].twice_center(axis);
-                gap.abs() > bounds[first].lanes(BASELINE).abs().reduce_max() * (16.0 * f32::EPSILON)
-            }
-        })
-    }
+/// Whether a sample finds a crowd in one cell whose centres differ by more than the padding of their boxes.
+fn is_crowded(order: &[u32], keys: &[u32], bounds: &[Bounds], axis: usize) -> bool {
+    order.windows(CROWD + 1).step_by(CROWD).any(|run| {
+        let [first, last] = [run[0], run[CROWD]].map(|id| id as usize);
+        keys[first] == keys[last] && {
+            let gap = bounds[first].twice_center(axis) - bounds[last].twice_center(axis);
+            gap.abs() > bounds[first].lanes(BASELINE).abs().reduce_max() * (16.0 * f32::EPSILON)
+        }
+    })
 }
 
 /// The number of a cell, in the low bits of a float that is too large to have a fraction.
@@ -132,50 +118,46 @@ fn float_key(position: f32) -> u32 {
     (bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31)) >> 1
 }
 
-/// Returns the first slots for each digit.
-#[inline(always)]
-fn make_keys<const DIGITS: usize>(
-    bounds: &[Bounds],
-    keys: &mut [u32],
-    key_of: impl Fn(&Bounds) -> u32,
-) -> Result<List<Slots>> {
-    keys.iter_mut().zip(bounds).for_each(|(key, bounds)| *key = key_of(bounds));
+/// The entries of some keys, in the order of their lowest digits. If they are few, they are wholly in order.
+fn by_first_digit(keys: &[u32]) -> Result<List<Entry>> {
+    let unsorted = keys.iter().enumerate().map(|(id, &key)| Entry::from(key) << u32::BITS | id as Entry);
+    let mut entries = List::filled(keys.len(), 0)?;
+    by_digit(0, unsorted, &mut entries, |entry| entry)?;
     if keys.len() < MIN_FOR_RADIX {
-        return Ok(List::new());
+        entries.sort_unstable();
     }
-    let mut slots = List::filled(DIGITS, [0; DIGIT_VALUES])?;
-    let counts = &mut slots[..DIGITS];
-    for &key in &*keys {
-        counts.iter_mut().enumerate().for_each(|(place, counts)| counts[digit(key, place)] += 1);
-    }
-    let mut totals = [0; DIGITS];
-    for value in 0..DIGIT_VALUES {
-        for (total, counts) in totals.iter_mut().zip(&mut *counts) {
-            *total += std::mem::replace(&mut counts[value], *total);
-        }
-    }
-    Ok(slots)
+    Ok(entries)
 }
 
+/// Puts something of each entry in the order of one digit of its key, and keeps the order of those that tie. If they are
+/// few, it keeps the order of all.
+///
+/// Ranking and moving are loops of their own. In one, each count would wait for the address of the last move.
 #[inline(always)]
-fn digit(key: u32, place: usize) -> usize {
-    (key >> (place * DIGIT_BITS)) as usize % DIGIT_VALUES
-}
-
-/// Puts something of each entry in the next slot for one of its digits.
-#[inline(always)]
-fn distribute<T>(
-    entries: impl Iterator<Item = u64>,
-    slots: &mut Slots,
-    place: usize,
+fn by_digit<T>(
+    place: u32,
+    entries: impl Iterator<Item = Entry> + Clone,
     to: &mut [T],
-    kept: impl Fn(u64) -> T,
-) {
-    for entry in entries {
-        let slot = &mut slots[digit((entry >> u32::BITS) as u32, place)];
-        let index = std::mem::replace(slot, *slot + 1) as usize;
+    kept: impl Fn(Entry) -> T,
+) -> Result<()> {
+    if to.len() < MIN_FOR_RADIX {
+        to.iter_mut().zip(entries).for_each(|(place, entry)| *place = kept(entry));
+        return Ok(());
+    }
+    let digit = |entry: Entry| (entry >> (u32::BITS + place * DIGIT_BITS)) as usize % DIGIT_VALUES;
+    let mut room = List::filled(DIGIT_VALUES + to.len(), 0_u32)?;
+    let (counts, ranks) = room.split_at_mut(DIGIT_VALUES);
+    for (rank, entry) in ranks.iter_mut().zip(entries.clone()) {
+        *rank = counts[digit(entry)];
+        counts[digit(entry)] = *rank + 1;
+    }
+    let (starts, mut total) = (counts, 0);
+    starts.iter_mut().for_each(|start| total += std::mem::replace(start, total));
+    for (rank, entry) in ranks.iter().zip(entries) {
+        let index = (starts[digit(entry)] + rank) as usize;
         to[index] = kept(entry);
         // The processor cannot follow so many streams by itself.
         prefetch(to.as_ptr().wrapping_add(index).wrapping_byte_add(32));
     }
+    Ok(())
 }
