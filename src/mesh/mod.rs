@@ -201,7 +201,7 @@ impl<'a> Mesh<'a> {
     /// Refuses a description that cannot be read. Only one from C can be wrong.
     #[inline(always)]
     pub(crate) fn check(&self) -> Result<()> {
-        if self.is_usual() { Ok(()) } else { self.check_unusual() }
+        if self.is_usual() || self.has_callback() { Ok(()) } else { self.check_unusual() }
     }
 
     /// Whether it has valid arrays of 32-bit indices and of floats.
@@ -216,7 +216,7 @@ impl<'a> Mesh<'a> {
 
     #[inline(never)]
     fn check_unusual(&self) -> Result<()> {
-        if self.callback.is_some() || self.triangle_count == 0 {
+        if self.triangle_count == 0 {
             return Ok(());
         }
         Error::unless(!self.vertices.is_null(), "the mesh's vertex array", Error::IS_NULL)?;

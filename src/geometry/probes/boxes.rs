@@ -113,8 +113,8 @@ impl Probe for ObbProbe {
     }
 
     #[inline(always)]
-    fn glance<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> LaneMask {
-        node.boxes(simd).overlapping(&Aabb::new(self.bounds[0].into(), self.bounds[1].into()))
+    fn bounds(&self) -> Option<[Vec3A; 2]> {
+        Some(self.bounds)
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use glam::Vec3A;
 use super::{MAX_SIZE, MIN_SIZE, Probe};
 use crate::geometry::segment_triangle::segment_near_triangle;
 use crate::geometry::sieve::{Doubt, Verdict, Wedge, sift_by_round};
-use crate::geometry::{Aabb, Capsule, DOUBLE_SLACK, FLOAT_SLACK, HasBoxes, Triangle};
+use crate::geometry::{Capsule, DOUBLE_SLACK, FLOAT_SLACK, HasBoxes, Triangle};
 use crate::simd::*;
 
 #[derive(Clone, Copy)]
@@ -70,8 +70,8 @@ impl Probe for CapsuleProbe {
     }
 
     #[inline(always)]
-    fn glance<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> LaneMask {
-        node.boxes(simd).overlapping(&Aabb::new(self.bounds[0].into(), self.bounds[1].into()))
+    fn bounds(&self) -> Option<[Vec3A; 2]> {
+        Some(self.bounds)
     }
 
     #[inline(always)]

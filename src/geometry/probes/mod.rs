@@ -10,7 +10,9 @@ pub(crate) use capsule::CapsuleProbe;
 pub(crate) use planes::PlanesProbe;
 pub(crate) use sphere::SphereProbe;
 
-use super::{Doubt, HasBoxes, MAX_COORDINATE, Triangle, Verdict};
+use glam::Vec3A;
+
+use super::{Aabb, Doubt, HasBoxes, MAX_COORDINATE, Triangle, Verdict};
 use crate::simd::*;
 
 /// A radius or an extent that covers all of space that is in range, and whose square still fits a float.
@@ -53,7 +55,16 @@ pub(crate) trait Probe: Copy {
     /// Those, and any more that it would be slow to rule out.
     #[inline(always)]
     fn glance<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> LaneMask {
-        self.may_touch(simd, node)
+        match self.bounds() {
+            Some([min, max]) => node.boxes(simd).overlapping(&Aabb::new(min.into(), max.into())),
+            None => self.may_touch(simd, node),
+        }
+    }
+
+    /// The lowest and the highest corner of a box around it, if that is quicker to test than it is.
+    #[inline(always)]
+    fn bounds(&self) -> Option<[Vec3A; 2]> {
+        None
     }
 
     /// The clear cases of [`Self::touches`].

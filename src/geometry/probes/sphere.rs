@@ -5,7 +5,7 @@ use glam::Vec3A;
 use super::{MAX_SIZE, MIN_SIZE, Probe};
 use crate::geometry::point_triangle::origin_near_triangle;
 use crate::geometry::sieve::{Doubt, Verdict, Wedge, sift_by_round};
-use crate::geometry::{Aabb, Boxes, FLOAT_SLACK, HasBoxes, Sphere, Triangle};
+use crate::geometry::{Boxes, FLOAT_SLACK, HasBoxes, Sphere, Triangle};
 use crate::simd::*;
 
 #[derive(Clone, Copy)]
@@ -41,8 +41,8 @@ impl Probe for SphereProbe {
     }
 
     #[inline(always)]
-    fn glance<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> LaneMask {
-        node.boxes(simd).overlapping(&Aabb::new(self.bounds[0].into(), self.bounds[1].into()))
+    fn bounds(&self) -> Option<[Vec3A; 2]> {
+        Some(self.bounds)
     }
 
     #[inline(always)]
