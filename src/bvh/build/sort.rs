@@ -161,3 +161,38 @@ fn by_digit<T>(
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use std::mem::MaybeUninit;
+
+    use glam::Vec3;
+
+    use super::*;
+    use crate::bvh::build::read::read_boxes;
+
+    /// A wrong order would only slow queries.
+    #[test]
+    fn primitives_are_in_order_of_their_centres_and_then_of_their_numbers() {
+        let two = Threads::new(2).unwrap();
+        // A distant primitive crowds the rest into one cell.
+        for (count, farthest) in [100, MIN_FOR_RADIX, 5000].into_iter().flat_map(|count| [(count, 1.0), (count, 1e12)])
+        {
+            let scattered = |id: usize| Vec3::from([7919, 104_729, 31].map(|step| (id * step % 1009) as f32 - 500.0));
+            let mut centres: Vec<_> = (0..count).map(scattered).collect();
+            centres[0] *= farthest;
+            let boxes: Vec<_> = centres.iter().map(|&centre| Aabb::new(centre, centre)).collect();
+            let (mut places, mut words) =
+                (vec![MaybeUninit::uninit(); count], vec![MaybeUninit::uninit(); WORDS * count]);
+            let (bounds, whole) = read_boxes(&boxes[..], &mut places, None).unwrap();
+            for threads in [None, Some(&two)] {
+                let sorts = along_each_axis(bounds, &whole, &mut words, threads, &Progress::new(None, count).unwrap());
+                for (axis, sorted) in sorts.unwrap().into_iter().enumerate() {
+                    let mut expected: Vec<_> = (0..count as u32).collect();
+                    expected.sort_by_key(|&id| centres[id as usize][axis] as i64);
+                    assert_eq!(sorted.order, expected, "{count} out to {farthest}, along {axis}");
+                }
+            }
+        }
+    }
+}
