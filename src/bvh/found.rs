@@ -27,6 +27,11 @@ pub(crate) type Ids<'a, const ROWS: usize = TRIANGLE_ROWS> = Queue<'a, 1, ROWS>;
 /// The memory of a [`Found`].
 pub(super) type FoundRows<const ROWS: usize> = [Storage<1, ROWS>; 2];
 
+/// Those of some leaves.
+pub(super) trait Tickets: ExactSizeIterator<Item = u32> + Clone {}
+
+impl<I: ExactSizeIterator<Item = u32> + Clone> Tickets for I {}
+
 /// The triangles of a round.
 pub(super) struct Found<'a, const ROWS: usize> {
     doubtful: Ids<'a, ROWS>,
@@ -54,15 +59,17 @@ impl<'a, const ROWS: usize> Found<'a, ROWS> {
 
     /// Tests the boxes in some leaves, until it has accepted enough.
     #[inline(always)]
-    pub fn sort_out<S: Simd, T: BoxTest>(&mut self, simd: S, nodes: LeafNodes, leaves: &Leaves, test: &mut T) {
-        let tickets = leaves.column(0);
+    pub fn sort_out<S: Simd, T: BoxTest>(&mut self, simd: S, nodes: LeafNodes, tickets: impl Tickets, test: &mut T) {
         (self.leaves, self.are_sifted) = (self.leaves + tickets.len(), T::IS_PACKED);
+        if tickets.len() == 0 {
+            return;
+        }
         if nodes.boxes.len() > MAX_CACHED_LEAVES {
             // Such a tree waits for memory, and does not feel the jump.
             unlikely();
-            tickets.iter().for_each(|&ticket| nodes.prefetch::<T>(ticket));
+            tickets.clone().for_each(|ticket| nodes.prefetch::<T>(ticket));
         }
-        for &ticket in tickets {
+        for ticket in tickets {
             self.keep::<S, T>(nodes.test(simd, ticket, test));
             if self.room.is_some_and(|room| self.accepted.len() >= room) {
                 break;

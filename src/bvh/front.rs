@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use super::node::node_at;
 use super::walk::MAX_CACHED_LEAVES;
-use super::{BoxTest, Link, MAX_DEPTH, Node, Query, Stored};
+use super::{BoxTest, Link, Node, Query, Stored};
 use crate::memory::{Stack, places};
 use crate::simd::*;
 
@@ -27,9 +27,6 @@ pub(super) const RESERVED_ROWS: usize = 3 * LEVEL_ROWS;
 
 /// The nodes that were set aside. A leaf is among them only if it is the root, or the query goes leaf by leaf.
 pub(super) type Deferred<'a, const COLUMNS: usize> = Queue<'a, COLUMNS, DEFERRED_ROWS>;
-/// The branches of a dive, deepest on top. No depth ever has more than the children of two.
-pub(super) type Pending<'a> = Pile<'a, PENDING_ROWS>;
-pub(super) const PENDING_ROWS: usize = 2 * WIDTH * (MAX_DEPTH + 1);
 pub(super) type Leaves<'a> = Queue<'a, 1, LEAF_ROWS>;
 
 /// A row of a queue: what waits, and if there is a column for one its word, which is a distance.
@@ -118,35 +115,6 @@ impl<'a, Q: Query> Front<'a, Q> {
             );
         }
         level
-    }
-
-    /// Goes depth first until it has a leaf, or nothing is pending. Two branches are opened at a time, since the
-    /// processor tests the second while it waits for the first.
-    #[inline(always)]
-    pub fn dive<S: Simd>(&mut self, simd: S, nodes: &[impl Stored], pending: &mut Pending, test: &impl BoxTest) {
-        while self.leaves.is_empty()
-            && pending.advance(
-                #[inline(always)]
-                |link| {
-                    self.opened += 1;
-                    self.open(simd, &node_at(nodes, link as usize), test, false)
-                },
-            )
-        {}
-    }
-
-    /// The same from the root, when nothing is pending yet.
-    #[inline(always)]
-    pub fn dive_from_root<S: Simd>(
-        &mut self,
-        simd: S,
-        nodes: &[impl Stored],
-        pending: &mut Pending,
-        test: &impl BoxTest,
-    ) {
-        self.opened += 1;
-        pending.begin(self.open(simd, &nodes[0].view(), test, false));
-        self.dive(simd, nodes, pending, test);
     }
 
     /// Whether a level's children fit the next, and the query allows the breadth.

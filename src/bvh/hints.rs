@@ -38,8 +38,8 @@ impl Bvh {
     /// Starts to load the triangles of some leaves. Beside the misses that it saves, a call costs nothing.
     #[cold]
     #[inline(never)]
-    pub(super) fn take_hints(&self, mesh: &Mesh, leaves: &[u32]) {
-        for index in leaves.iter().map(|&link| Link(link).index()) {
+    pub(super) fn take_hints(&self, mesh: &Mesh, leaves: impl Iterator<Item = u32>) {
+        for index in leaves.map(|link| Link(link).index()) {
             mesh.take_hint(&self.leaves[index].view().named(BASELINE), self.hints.get(index));
         }
     }

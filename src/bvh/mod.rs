@@ -3,6 +3,7 @@
 mod bounds;
 mod build;
 mod crowd;
+mod dive;
 mod float_node;
 mod found;
 mod front;

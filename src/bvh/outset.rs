@@ -3,8 +3,9 @@
 //! Most such walks are one round, which is one chain of tests, each waiting for the last. So it begins before the query
 //! has even been checked. The checks follow the boxes, and the processor makes them while it waits.
 
-use super::found::{Found, FoundRows, LeafNodes, rows_for};
-use super::front::{Front, LEAF_ROWS, Leaves, PENDING_ROWS, Pending};
+use super::dive::{PENDING_ROWS, Pending, dive, dive_from_root};
+use super::found::{Found, FoundRows, LeafNodes, Tickets, rows_for};
+use super::front::{Front, LEAF_ROWS, Leaves};
 use super::walk::{Visits, walk_on};
 use super::{BoxTest, Branches, Bvh, Query, Stored};
 use crate::Mesh;
@@ -99,7 +100,7 @@ fn set_out<'a, S: Simd, Q: Query>(
     test: &impl BoxTest,
 ) -> Option<Level<'a>> {
     if const { Q::DIVES } {
-        front.dive_from_root(simd, nodes, pending, test);
+        front.opened = dive_from_root(simd, nodes, pending, test);
         None
     } else {
         Some(front.descend(simd, nodes, 0, rows, test))
@@ -110,15 +111,12 @@ fn set_out<'a, S: Simd, Q: Query>(
 impl<Q: Query, T: BoxTest> ShortWalk<'_, Q, T> {
     #[inline(always)]
     fn test_leaves<S: Simd>(&mut self, simd: S) {
-        let (bvh, leaves) = (self.bvh, self.front.leaves.take());
-        // A longer walk has enough triangles in a round to hide their misses without hints.
-        if !T::IS_PACKED
-            && bvh.needs_hints()
-            && let Some(mesh) = self.mesh
-        {
-            bvh.take_hints(mesh, leaves.column(0));
+        let Self { bvh, test, mesh, pending, front, found } = self;
+        if const { Q::DIVES } {
+            sort_out(simd, (bvh, *mesh), pending.take_finds(), test, found);
+        } else {
+            sort_out(simd, (bvh, *mesh), front.leaves.take().column(0).iter().copied(), test, found);
         }
-        self.found.sort_out(simd, LeafNodes::of(bvh), &leaves, &mut self.test);
     }
 
     #[inline(always)]
@@ -129,10 +127,10 @@ impl<Q: Query, T: BoxTest> ShortWalk<'_, Q, T> {
             if const { !Q::DIVES } || flow.is_err() || self.pending.is_empty() {
                 return (flow, visits);
             }
-            match &self.bvh.branches {
-                Branches::Float(nodes) => self.front.dive(simd, nodes, &mut self.pending, &self.test),
-                Branches::Grid(nodes) => self.front.dive(simd, nodes, &mut self.pending, &self.test),
-            }
+            self.front.opened = match &self.bvh.branches {
+                Branches::Float(nodes) => dive(simd, nodes, &mut self.pending, &self.test),
+                Branches::Grid(nodes) => dive(simd, nodes, &mut self.pending, &self.test),
+            };
             self.test_leaves(simd);
         }
     }
@@ -142,6 +140,24 @@ impl<Q: Query, T: BoxTest> ShortWalk<'_, Q, T> {
         visits.boxes += WIDTH * std::mem::take(&mut self.front.opened);
         self.found.take().hand_over(simd, self.bvh, query, visits)
     }
+}
+
+#[inline(always)]
+fn sort_out<S: Simd, T: BoxTest>(
+    simd: S,
+    (bvh, mesh): (&Bvh, Option<&Mesh>),
+    leaves: impl Tickets,
+    test: &mut T,
+    found: &mut Found<SHORT_ROWS>,
+) {
+    // A longer walk has enough triangles in a round to hide their misses without hints.
+    if !T::IS_PACKED
+        && bvh.needs_hints()
+        && let Some(mesh) = mesh
+    {
+        bvh.take_hints(mesh, leaves.clone());
+    }
+    found.sort_out(simd, LeafNodes::of(bvh), leaves, test);
 }
 
 impl<'a> LongWalk<'a> {

@@ -129,7 +129,7 @@ impl<Q: Query, const B: usize> Walk<'_, Q, B> {
             if front.wants_all() {
                 found.sort_out_all(simd, LeafNodes::of(self.bvh), &front.leaves, &mut test);
             } else {
-                found.sort_out(simd, LeafNodes::of(self.bvh), &front.leaves, &mut test);
+                found.sort_out(simd, LeafNodes::of(self.bvh), front.leaves.column(0).iter().copied(), &mut test);
             }
         }
         self.visits.boxes += WIDTH * front.opened;

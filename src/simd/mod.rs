@@ -27,7 +27,7 @@ pub use level::SimdLevel;
 pub(crate) use level::dispatch_with;
 pub(crate) use level::{BASELINE, Baseline, Token, call_outlined, dispatch, narrowly, outlined};
 pub(crate) use ordered::{least, most};
-pub(crate) use pile::{Pile, PileRows};
+pub(crate) use pile::{Fork, Pile, PileRows};
 pub(crate) use queue::{Batches, Queue, Storage, a_turn_apart, append_lanes, storage};
 pub(crate) use space::{Lone, Space};
 pub(crate) use sparse::{Group, LEVEL_ROWS, Level, LevelRows};

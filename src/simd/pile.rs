@@ -17,13 +17,18 @@ impl<const ROWS: usize> PileRows<ROWS> {
     }
 }
 
+/// Eight items, those of them that are to wait, and those that are finds.
+pub(crate) type Fork<S> = (u32x8<S>, [LaneMask; 2]);
+
 /// Up to `ROWS` items. The latest groups of eight stay whole, with a bit for each item that waits.
 ///
 /// It grows towards the first row, because on Zen the lowest bit of a word is found sooner than the highest.
 pub(crate) struct Pile<'a, const ROWS: usize> {
-    /// The rows that wait are initialised.
+    /// The rows that wait are initialised, and so are the finds.
     top: &'a mut [MaybeUninit<u32>; LEVEL_ROWS],
     waiting: u64,
+    /// Rows that do not wait their turn, but halt the pile until they are taken.
+    finds: u64,
     /// Those below the top, on the rare occasions that it has filled up.
     buried: Queue<'a, 1, ROWS>,
 }
@@ -31,7 +36,7 @@ pub(crate) struct Pile<'a, const ROWS: usize> {
 impl<'a, const ROWS: usize> Pile<'a, ROWS> {
     #[inline(always)]
     pub fn new(PileRows { top, buried }: &'a mut PileRows<ROWS>) -> Self {
-        Self { top: &mut top.0[0], waiting: 0, buried: Queue::new(buried) }
+        Self { top: &mut top.0[0], waiting: 0, finds: 0, buried: Queue::new(buried) }
     }
 
     #[inline(always)]
@@ -41,15 +46,19 @@ impl<'a, const ROWS: usize> Pile<'a, ROWS> {
 
     /// Gives an empty pile its first items.
     #[inline(always)]
-    pub fn begin<S: Simd>(&mut self, group: Group<S>) {
+    pub fn begin<S: Simd>(&mut self, group: Fork<S>) {
         debug_assert!(self.is_empty());
         // SAFETY: it is the last group.
         unsafe { self.write(LEVEL_ROWS - WIDTH, group) };
     }
 
-    /// Replaces the top item with a group, and the next too unless that is buried. Returns false if there is none.
+    /// Replaces the top item with a group, and the next too unless that is buried. Returns false if there is none, or
+    /// if there are finds.
     #[inline(always)]
-    pub fn advance<S: Simd>(&mut self, mut open: impl FnMut(u32) -> Group<S>) -> bool {
+    pub fn advance<S: Simd>(&mut self, mut open: impl FnMut(u32) -> Fork<S>) -> bool {
+        if self.finds != 0 {
+            return false;
+        }
         if self.waiting == 0 {
             let Some([item]) = self.buried.pop() else { return false };
             unlikely();
@@ -65,6 +74,12 @@ impl<'a, const ROWS: usize> Pile<'a, ROWS> {
         // SAFETY: as above, or the top is empty.
         unsafe { self.write(end - WIDTH, open(first)) };
         true
+    }
+
+    /// The topmost comes first.
+    #[inline(always)]
+    pub fn take_finds(&mut self) -> Rows<'_> {
+        Rows { top: self.top, set: std::mem::take(&mut self.finds) }
     }
 
     #[inline(always)]
@@ -92,23 +107,66 @@ impl<'a, const ROWS: usize> Pile<'a, ROWS> {
     /// # Safety
     /// The rows from `first` on must have room for it.
     #[inline(always)]
-    unsafe fn write<S: Simd>(&mut self, first: usize, (items, _, lanes): Group<S>) {
+    unsafe fn write<S: Simd>(&mut self, first: usize, (items, [waiting, finds]): Fork<S>) {
         // SAFETY: the caller vouches for it.
         unsafe { self.top.as_mut_ptr().add(first).cast::<[u32; WIDTH]>().write(items.to_array()) };
-        self.waiting |= u64::from(lanes as u8) << first;
+        self.waiting |= u64::from(waiting as u8) << first;
+        self.finds |= u64::from(finds as u8) << first;
     }
 }
+
+/// Some of a [`Pile`]'s items.
+#[derive(Clone)]
+pub(crate) struct Rows<'a> {
+    top: &'a [MaybeUninit<u32>; LEVEL_ROWS],
+    /// Rows that are initialised.
+    set: u64,
+}
+
+impl Iterator for Rows<'_> {
+    type Item = u32;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u32> {
+        // SAFETY: the row was in the set.
+        take_lowest(&mut self.set).map(|row| unsafe { self.top[row].assume_init() })
+    }
+
+    #[inline(always)]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.set.count_ones() as usize, Some(self.set.count_ones() as usize))
+    }
+}
+
+impl ExactSizeIterator for Rows<'_> {}
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn numbers_from(first: u32) -> u32x8<Baseline> {
+        u32x8::from_fn(BASELINE, |lane| first + lane as u32)
+    }
+
+    #[test]
+    fn finds_halt_it_until_they_are_taken() {
+        let mut rows = PileRows::<64>::new();
+        let mut pile = Pile::new(&mut rows);
+        pile.begin((numbers_from(1), [0b111, 0b1000]));
+        let fork = |item| (numbers_from(10 * item), [0, 0b1000_0010]);
+        for expected in [&[4][..], &[11, 17, 21, 27], &[31, 37]] {
+            assert!(!pile.advance(fork));
+            let finds = pile.take_finds();
+            assert_eq!((finds.len(), &finds.collect::<Vec<_>>()[..]), (expected.len(), expected));
+            assert_eq!(pile.advance(fork), expected[0] != 31);
+        }
+    }
+
     #[test]
     fn it_is_a_stack_even_when_its_top_fills_up() {
         let (mut rows, mut stack) = (PileRows::<1024>::new(), vec![1, 0]);
         let mut pile = Pile::new(&mut rows);
-        let group =
-            |first, lanes| (u32x8::from_fn(BASELINE, |lane| first + lane as u32), f32x8::splat(BASELINE, 0.0), lanes);
+        let group = |first, lanes| (numbers_from(first), [lanes, 0]);
         pile.begin(group(0, 0b11));
         let (mut groups, mut most_buried) = (1_u32, 0);
         while !stack.is_empty() {
