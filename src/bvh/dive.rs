@@ -40,6 +40,5 @@ pub(super) fn dive_from_root<S: Simd>(
 
 #[inline(always)]
 fn open<S: Simd>(simd: S, branch: &Node, test: &impl BoxTest) -> Fork<S> {
-    let ((lanes, _), [to_branches, to_leaves]) = (test.test_boxes(simd, branch), branch.lanes_by_kind(simd));
-    (branch.links(simd), [lanes & to_branches, lanes & to_leaves])
+    branch.fork(simd, test.test_boxes(simd, branch).0)
 }

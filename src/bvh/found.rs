@@ -27,7 +27,7 @@ pub(crate) type Ids<'a, const ROWS: usize = TRIANGLE_ROWS> = Queue<'a, 1, ROWS>;
 /// The memory of a [`Found`].
 pub(super) type FoundRows<const ROWS: usize> = [Storage<1, ROWS>; 2];
 
-/// Those of some leaves.
+/// The tickets for some leaves, whether they are in a queue or still in a dive's lanes.
 pub(super) trait Tickets: ExactSizeIterator<Item = u32> + Clone {}
 
 impl<I: ExactSizeIterator<Item = u32> + Clone> Tickets for I {}
@@ -61,6 +61,7 @@ impl<'a, const ROWS: usize> Found<'a, ROWS> {
     #[inline(always)]
     pub fn sort_out<S: Simd, T: BoxTest>(&mut self, simd: S, nodes: LeafNodes, tickets: impl Tickets, test: &mut T) {
         (self.leaves, self.are_sifted) = (self.leaves + tickets.len(), T::IS_PACKED);
+        // Without this, the compiler prepares for the loop where a ray has no registers to spare.
         if tickets.len() == 0 {
             return;
         }

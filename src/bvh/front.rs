@@ -130,12 +130,12 @@ impl<'a, Q: Query> Front<'a, Q> {
         } else {
             test.test_boxes(simd, branch)
         };
-        let (links, [to_branches, to_leaves]) = (branch.links(simd), branch.lanes_by_kind(simd));
+        let (links, [to_branches, to_leaves]) = branch.fork(simd, lanes);
         if Q::LEAF_BY_LEAF {
-            return (links, distances, lanes & (to_branches | to_leaves));
+            return (links, distances, to_branches | to_leaves);
         }
-        self.leaves.push_lanes([links], lanes & to_leaves);
-        (links, distances, lanes & to_branches)
+        self.leaves.push_lanes([links], to_leaves);
+        (links, distances, to_branches)
     }
 
     /// Opens many of the latest branches that were set aside, and then many of theirs, until a queue is nearly full.

@@ -112,6 +112,13 @@ impl<'a> Node<'a> {
         u32x8::load_array_ref(simd, self.words())
     }
 
+    /// A branch's links, those of the given lanes that lead to branches, and those that lead to leaves.
+    #[inline(always)]
+    pub(super) fn fork<S: Simd>(&self, simd: S, lanes: LaneMask) -> Fork<S> {
+        let (links, [to_branches, to_leaves]) = (self.links(simd), self.lanes_by_kind(simd));
+        (links, [lanes & to_branches, lanes & to_leaves])
+    }
+
     /// The primitive in each lane of a leaf, whether it is present or not.
     #[inline(always)]
     pub(super) fn named<S: Simd>(&self, simd: S) -> [u32; WIDTH] {

@@ -78,8 +78,8 @@ impl<'a, const ROWS: usize> Pile<'a, ROWS> {
 
     /// The topmost comes first.
     #[inline(always)]
-    pub fn take_finds(&mut self) -> Rows<'_> {
-        Rows { top: self.top, set: std::mem::take(&mut self.finds) }
+    pub fn take_finds(&mut self) -> Finds<'_> {
+        Finds { top: self.top, set: std::mem::take(&mut self.finds) }
     }
 
     #[inline(always)]
@@ -115,15 +115,15 @@ impl<'a, const ROWS: usize> Pile<'a, ROWS> {
     }
 }
 
-/// Some of a [`Pile`]'s items.
+/// The finds that were taken from a [`Pile`].
 #[derive(Clone)]
-pub(crate) struct Rows<'a> {
+pub(crate) struct Finds<'a> {
     top: &'a [MaybeUninit<u32>; LEVEL_ROWS],
     /// Rows that are initialised.
     set: u64,
 }
 
-impl Iterator for Rows<'_> {
+impl Iterator for Finds<'_> {
     type Item = u32;
 
     #[inline(always)]
@@ -138,7 +138,7 @@ impl Iterator for Rows<'_> {
     }
 }
 
-impl ExactSizeIterator for Rows<'_> {}
+impl ExactSizeIterator for Finds<'_> {}
 
 #[cfg(test)]
 mod tests {

@@ -67,7 +67,7 @@ pub(super) fn wide_tree(binary: &[Binary], plan: &Plan) -> Result<(Branches, Lis
             Ok(())
         })
     };
-    // In this order, each thread makes the leaves that it will fit.
+    // In this order, each thread mostly makes the leaves that it will fit.
     let (leaves, branches) = join(plan.threads, make_leaves, || Branches::new(&tree.branches, plan.packing));
     Ok((branches?, leaves?, root))
 }
