@@ -26,6 +26,7 @@ pub(crate) fn choose(collider: &RayCollider, tree: &Bvh) -> u8 {
 }
 
 /// The mode that a way serves.
+#[cfg(feature = "capi")]
 #[inline(always)]
 pub(crate) const fn mode(way: u8) -> RayMode {
     match way {
