@@ -12,7 +12,7 @@ use crate::geometry::{Corners, Triangle};
 use crate::memory::{Stack, places};
 use crate::simd::*;
 
-/// Where [`Doubles`] hold less than a batch, they hold no more than this.
+/// The most lanes that [`Doubles`] have.
 const MAX_FEW: usize = WIDTH / 2;
 
 impl Reader<'_> {
@@ -31,26 +31,22 @@ impl Reader<'_> {
     /// since no offset goes through a vector.
     #[inline(always)]
     pub fn gather_few<S: Simd>(self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Triangle<f32x8<S>>, Stop> {
-        if const { <Doubles<S>>::LEN == WIDTH } {
-            self.gather(simd, ids, lanes)
-        } else {
-            let (mesh, few) = (self.0, &ids[..<Doubles<S>>::LEN]);
-            let gathered = match (mesh.callback, mesh.vertex_format, mesh.index_format) {
-                (None, VERTEX_F32, INDEX_U32) => self.load_few::<S, false>(simd, INDEX_U32, few),
-                (None, VERTEX_F32, INDEX_NONE) => self.load_unindexed(simd, few).map(
-                    #[inline(always)]
-                    |points| transpose_few(&points),
-                ),
-                (None, VERTEX_F32, INDEX_U16) => self.load_few::<S, false>(simd, INDEX_U16, few),
-                (None, _, INDEX_U32) => self.load_few::<S, true>(simd, INDEX_U32, few),
-                (Some(callback), ..) => {
-                    unlikely();
-                    Some(transpose_few(&self.ask_for_lanes::<S, { points_for(MAX_FEW) }>(simd, callback, ids, lanes)?))
-                }
-                _ => None,
-            };
-            if let Some(corners) = gathered { Ok(corners) } else { self.gather_apart(simd, ids, lanes) }
-        }
+        let (mesh, few) = (self.0, &ids[..<Doubles<S>>::LEN]);
+        let gathered = match (mesh.callback, mesh.vertex_format, mesh.index_format) {
+            (None, VERTEX_F32, INDEX_U32) => self.load_few::<S, false>(simd, INDEX_U32, few),
+            (None, VERTEX_F32, INDEX_NONE) => self.load_unindexed(simd, few).map(
+                #[inline(always)]
+                |points| transpose_few(&points),
+            ),
+            (None, VERTEX_F32, INDEX_U16) => self.load_few::<S, false>(simd, INDEX_U16, few),
+            (None, _, INDEX_U32) => self.load_few::<S, true>(simd, INDEX_U32, few),
+            (Some(callback), ..) => {
+                unlikely();
+                Some(transpose_few(&self.ask_for_lanes::<S, { points_for(MAX_FEW) }>(simd, callback, ids, lanes)?))
+            }
+            _ => None,
+        };
+        if let Some(corners) = gathered { Ok(corners) } else { self.gather_apart(simd, ids, lanes) }
     }
 
     /// Out of line, so that each query holds only the usual way. The corners are not returned, which would copy them.
@@ -58,10 +54,10 @@ impl Reader<'_> {
     fn gather_apart<S: Simd>(self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Triangle<f32x8<S>>, Stop> {
         let mut place = MaybeUninit::uninit();
         let place = &mut place;
-        let [a, b, c] = narrowly!(simd => outlined!(simd, move {
+        let [a, b, c] = outlined!(simd, move {
             let (Triangle { a, b, c }, place) = (self.gather_unusual(simd, ids, lanes)?, place);
             Ok::<_, Stop>(&*place.write([Stored3::new(a), Stored3::new(b), Stored3::new(c)]))
-        }))?;
+        })?;
         Ok(Triangle { a: a.load(simd), b: b.load(simd), c: c.load(simd) })
     }
 
@@ -283,11 +279,10 @@ impl Reader<'_> {
         }
         let mut pairs = [u32x8::splat(simd, 0); 4];
         for (pair, ids) in pairs.iter_mut().zip(ids.chunks_exact(2)) {
-            // SAFETY: another triangle follows each of these. A volatile read is one load, as above.
-            let (first, second) = unsafe {
-                let (first, second) = (std::ptr::read_volatile(&ids[0]), std::ptr::read_volatile(&ids[1]));
-                (self.four_indices(index_format, first), self.four_indices(index_format, second))
-            };
+            let (first, second) = (load_alone(&ids[0]), load_alone(&ids[1]));
+            // SAFETY: another triangle follows each of these.
+            let (first, second) =
+                unsafe { (self.four_indices(index_format, first), self.four_indices(index_format, second)) };
             *pair = u32x4::load_array(simd, first).combine(u32x4::load_array(simd, second));
         }
         let highest = pairs[0].max(pairs[1]).max(pairs[2].max(pairs[3]));

@@ -37,7 +37,9 @@ impl PackedLeaf {
     #[inline(always)]
     pub fn triangle(leaves: &[Self], slot: u32) -> [Vec3; 3] {
         let (Self([x, y, z]), lane) = Self::locate(leaves, slot);
-        let corner = |corner: usize| Vec3::new(x[corner][lane], y[corner][lane], z[corner][lane]);
+        let corner = |corner: usize| {
+            Vec3::new(load_alone(&x[corner][lane]), load_alone(&y[corner][lane]), load_alone(&z[corner][lane]))
+        };
         [corner(0), corner(1), corner(2)]
     }
 

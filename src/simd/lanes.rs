@@ -9,9 +9,6 @@ use super::*;
 /// The number of children of a node, and of triangles in a batch.
 pub(crate) const WIDTH: usize = 8;
 
-/// As many doubles as one register holds. Triangle tests run on these, a part of a batch at a time.
-pub(crate) type Doubles<S> = <S as Simd>::f64s;
-
 /// Lanes of floats or of doubles.
 pub(crate) trait Floats<S: Simd>: SimdFloat<S> + ExtractToken<S = S> {}
 
@@ -210,12 +207,20 @@ pub(crate) fn first_chosen<S: Simd, const N: usize>(values: u32x8<S>, lanes: Lan
     packed
 }
 
+/// A load that the compiler leaves as it is. It would sooner extract a lane from a wider one, which is two steps, or
+/// merge several into a gather, which takes ten times as long on many Intel processors.
+#[inline(always)]
+pub(crate) fn load_alone<T: Copy>(value: &T) -> T {
+    // SAFETY: a reference is aligned and can be read.
+    unsafe { std::ptr::read_volatile(value) }
+}
+
 /// The entries of a table at eight indices. One range check for all is a third of the instructions.
 #[inline(always)]
 pub(crate) fn look_up<'a, S: Simd, T>(simd: S, table: &'a [T], indices: &[u32; WIDTH]) -> [&'a T; WIDTH] {
     assert!(u32x8::load_array_ref(simd, indices).simd_lt(table.len() as u32).all_true());
-    // SAFETY: every index was just checked. A volatile read is one load, where extracting a lane is two steps.
-    let at = |lane: usize| unsafe { table.get_unchecked(std::ptr::read_volatile(&indices[lane]) as usize) };
+    // SAFETY: every index was just checked.
+    let at = |lane: usize| unsafe { table.get_unchecked(load_alone(&indices[lane]) as usize) };
     [at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)]
 }
 
