@@ -17,6 +17,11 @@ pub(crate) fn most<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
 
 impl<S: Simd> V3<f32x8<S>> {
     #[inline(always)]
+    pub fn least_element(self) -> f32x8<S> {
+        least(least(self.x, self.y), self.z)
+    }
+
+    #[inline(always)]
     pub fn least(self, other: Self) -> Self {
         Self { x: least(self.x, other.x), y: least(self.y, other.y), z: least(self.z, other.z) }
     }

@@ -34,9 +34,10 @@ impl Probe for AabbProbe {
     #[inline(always)]
     fn classify_triangles<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> (LaneMask, LaneMask) {
         let ((boxes, looseness), own) = (node.loose_boxes(simd, None), Boxes::splat(simd, &self.0));
-        let (gap, outside) = (boxes.gaps(&own).max_element(), (own.min - boxes.min).max(boxes.max - own.max));
-        let second_most = outside.x.min(outside.y).max(outside.x.max(outside.y).min(outside.z));
-        (bits(gap.simd_le(0.0)), bits((gap + looseness).max(second_most).simd_lt(0.0)))
+        let depth = (own.max - boxes.min).least(boxes.max - own.min).least_element();
+        let room = (boxes.min - own.min).least(own.max - boxes.max);
+        let middle_room = least(most(room.x, room.y), most(least(room.x, room.y), room.z));
+        (bits(depth.simd_ge(0.0)), bits(depth.simd_gt(looseness) & middle_room.simd_gt(0.0)))
     }
 
     #[inline(always)]

@@ -139,5 +139,5 @@ impl<S: Simd> Edge<S> {
 /// A NaN stays one, or becomes 0 or 1.
 #[inline(always)]
 fn clamped<S: Simd>(share: f32x8<S>) -> f32x8<S> {
-    share.max(0.0).min(1.0)
+    least(most(share, f32x8::splat(share.simd, 0.0)), f32x8::splat(share.simd, 1.0))
 }
