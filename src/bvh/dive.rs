@@ -1,6 +1,6 @@
 //! The walk's first stage for a query that goes depth first. It stops at the first leaves that it meets.
 
-use super::node::node_at;
+use super::node::reach_branch;
 use super::{BoxTest, MAX_DEPTH, Node, Stored};
 use crate::simd::*;
 
@@ -20,7 +20,7 @@ pub(super) fn dive<S: Simd>(simd: S, nodes: &[impl Stored], pending: &mut Pendin
         #[inline(always)]
         |link| {
             opened += 1;
-            open(simd, &node_at(nodes, link as usize), test)
+            open(simd, &reach_branch(nodes, link), test)
         },
     ) {}
     opened

@@ -2,8 +2,8 @@
 
 use std::marker::PhantomData;
 
-use super::node::node_at;
-use super::walk::MAX_CACHED_LEAVES;
+use super::node::{node_at, reach_branch};
+use super::walk::MAX_CACHED_BRANCHES;
 use super::{BoxTest, Link, Node, Query, Stored};
 use crate::memory::{Stack, places};
 use crate::simd::*;
@@ -105,13 +105,13 @@ impl<'a, Q: Query> Front<'a, Q> {
         test: &impl BoxTest,
     ) -> Level<'b> {
         self.opened += 1;
-        let mut level = Level::new(rows, self.open(simd, &node_at(nodes, first as usize), test, false));
+        let mut level = Level::new(rows, self.open(simd, &reach_branch(nodes, first), test, false));
         while self.may_open(&level) {
             self.opened += level.len();
             let is_wide = Q::ACCEPTS && level.len() > MAX_NARROW;
             level.advance(
                 #[inline(always)]
-                |link| self.open(simd, &node_at(nodes, link as usize), test, is_wide),
+                |link| self.open(simd, &reach_branch(nodes, link), test, is_wide),
             );
         }
         level
@@ -159,7 +159,7 @@ impl<'a, Q: Query> Front<'a, Q> {
             }
             deferred.move_last(width, &mut level);
             self.opened += width;
-            if nodes.len() > MAX_CACHED_LEAVES / 4 {
+            if nodes.len() > MAX_CACHED_BRANCHES {
                 level.column(0).iter().for_each(|&ticket| prefetch_item(nodes, T::index(ticket)));
             }
             a_turn_apart(

@@ -53,7 +53,7 @@ pub const MAX_TRIANGLES: usize = 100_000_000;
 const MAX_DEPTH: usize = 80;
 
 /// More would not stay in the caches. Fetching a branch then takes longer than unpacking a smaller one.
-const MAX_FLOAT_BRANCHES: usize = 1 << 13;
+const MAX_FLOAT_BRANCHES: usize = 1 << 12;
 
 /// A bounding volume hierarchy over primitives numbered from 0.
 #[derive(Debug)]

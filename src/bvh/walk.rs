@@ -37,6 +37,7 @@ impl AddAssign for Visits {
 
 /// A tree with more leaves does not fit a core's cache along with its mesh, and prefetching begins to pay.
 pub(super) const MAX_CACHED_LEAVES: usize = 4096;
+pub(super) const MAX_CACHED_BRANCHES: usize = MAX_CACHED_LEAVES / 4;
 
 /// Shows the query every triangle that its box tests lead to.
 #[inline(always)]

@@ -310,8 +310,14 @@ pub(crate) fn prefetch<T>(address: *const T) {
 /// The same for all of an item, which need not exist.
 #[inline(always)]
 pub(crate) fn prefetch_item<T>(items: &[T], index: usize) {
-    let start = items.as_ptr().wrapping_add(index).cast::<u8>();
-    (0..size_of::<T>()).step_by(64).for_each(|offset| prefetch(start.wrapping_add(offset)));
+    prefetch_items(items, index, 1);
+}
+
+/// The same for several in a row.
+#[inline(always)]
+pub(crate) fn prefetch_items<T>(items: &[T], first: usize, count: usize) {
+    let start = items.as_ptr().wrapping_add(first).cast::<u8>();
+    (0..count * size_of::<T>()).step_by(64).for_each(|offset| prefetch(start.wrapping_add(offset)));
 }
 
 #[cfg(test)]
