@@ -235,7 +235,13 @@ impl<S: Simd> Ways<S> {
     /// A vector at a time. A copy of the whole would use 512 bits, which slows some processors for a while.
     #[inline(always)]
     pub fn copied(&self) -> Self {
-        Self { open: self.open, shut: self.shut, wish: self.wish, resistance: self.resistance }
+        let Self { open, shut, wish, resistance } = self;
+        Self {
+            open: load_alone(open),
+            shut: load_alone(shut),
+            wish: load_alone(wish),
+            resistance: load_alone(resistance),
+        }
     }
 
     /// The side that comes of one box, when it meets one of the other node.

@@ -4,6 +4,7 @@ use glam::{Affine3A, Mat3, Vec3, Vec3A, Vec4};
 
 use super::pointers::mirror;
 use crate::geometry::Line;
+use crate::simd::load_alone;
 use crate::{Aabb, Capsule, Obb, Plane, Ray, Sphere};
 
 /// A point or a direction.
@@ -91,18 +92,12 @@ pub struct opc_plane {
 }
 mirror!(opc_plane, Plane);
 
-/// Reads one float by itself. A caller has often just stored its shape that way, and a wider load would then wait until
-/// those stores, and everything before them, had finished.
-#[inline(always)]
-fn load(value: &f32) -> f32 {
-    // SAFETY: it is a reference.
-    unsafe { std::ptr::read_volatile(value) }
-}
-
+// Shapes are read a float at a time. A caller has often just stored them that way, and a wider load would then wait until
+// those stores, and everything before them, had finished.
 impl opc_point {
     #[inline(always)]
     fn load(&self) -> Vec3 {
-        Vec3::new(load(&self.x), load(&self.y), load(&self.z))
+        Vec3::new(load_alone(&self.x), load_alone(&self.y), load_alone(&self.z))
     }
 }
 
@@ -116,14 +111,14 @@ impl opc_ray {
 impl opc_sphere {
     #[inline(always)]
     pub(super) fn load(&self) -> Sphere {
-        Sphere::new(self.center.load(), load(&self.radius))
+        Sphere::new(self.center.load(), load_alone(&self.radius))
     }
 }
 
 impl opc_capsule {
     #[inline(always)]
     pub(super) fn load(&self) -> Capsule {
-        Capsule::new(self.start.load(), self.end.load(), load(&self.radius))
+        Capsule::new(self.start.load(), self.end.load(), load_alone(&self.radius))
     }
 }
 

@@ -101,12 +101,11 @@ impl Reader<'_> {
         struct Unaligned<T>(T);
 
         let address = self.triangle_address(id);
-        // SAFETY: the mesh was checked to have an array of this format. A volatile read is one load, where extracting a
-        // lane is two steps.
+        // SAFETY: the mesh was checked to have an array of this format.
         unsafe {
             match index_format {
-                INDEX_U16 => address.cast::<Unaligned<u16>>().add(corner).read_volatile().0.into(),
-                _ => address.cast::<Unaligned<u32>>().add(corner).read_volatile().0,
+                INDEX_U16 => load_alone(&*address.cast::<Unaligned<u16>>().add(corner)).0.into(),
+                _ => load_alone(&*address.cast::<Unaligned<u32>>().add(corner)).0,
             }
         }
     }

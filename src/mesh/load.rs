@@ -46,10 +46,8 @@ pub(super) unsafe fn load_at<S: Simd, const DOUBLES: bool>(
     let mut points = [[f32x4::splat(simd, 0.0); WIDTH]; 3];
     for (lane, offsets) in offsets.as_flattened().chunks_exact(4).enumerate() {
         for (points, offset) in points.iter_mut().zip(offsets) {
-            // SAFETY: the offset is a reference; a volatile read is one load, where extracting a lane is two steps.
-            // The caller vouches for the coordinates.
-            points[lane] =
-                unsafe { load_whole::<S, DOUBLES>(simd, vertices.add(std::ptr::read_volatile(offset) as usize)) };
+            // SAFETY: the caller vouches for it.
+            points[lane] = unsafe { load_whole::<S, DOUBLES>(simd, vertices.add(load_alone(offset) as usize)) };
         }
     }
     transpose_corners(simd, &points)

@@ -59,7 +59,7 @@ impl PackedLeaf {
         let mut rows = [[f32x8::splat(simd, 0.0); 3]; 3];
         for (axis, rows) in rows.iter_mut().enumerate() {
             for (corner, row) in rows.iter_mut().enumerate() {
-                *row = f32x8::from_fn(simd, |lane| places[lane].0.0[axis][corner][places[lane].1]);
+                *row = f32x8::from_fn(simd, |lane| load_alone(&places[lane].0.0[axis][corner][places[lane].1]));
             }
         }
         let [[ax, bx, cx], [ay, by, cy], [az, bz, cz]] = rows;

@@ -4,8 +4,8 @@ use fearless_simd::{Select, SimdFloat, SimdInt, SimdMask, f64x2, mask64x2, u64x2
 
 /// A level's token, and its vectors of doubles.
 ///
-/// They fill a register, but only up to 256 bits. A test in doubles is rare, and after a few wider instructions an Intel
-/// processor runs everything slower for a millisecond.
+/// They fill a register, but only up to 256 bits. A test in doubles is rare, and a few wider instructions slow all that follows
+/// them on Intel's processors.
 pub(crate) trait Simd: fearless_simd::Simd {
     type Doubles: SimdFloat<Self, Element = f64, Mask = Self::DoubleMask, Bits = Self::DoubleBits>;
     type DoubleBits: SimdInt<

@@ -207,8 +207,8 @@ pub(crate) fn first_chosen<S: Simd, const N: usize>(values: u32x8<S>, lanes: Lan
     packed
 }
 
-/// A load that the compiler leaves as it is. It would sooner extract a lane from a wider one, which is two steps, or
-/// merge several into a gather, which takes ten times as long on many Intel processors.
+/// A load that the compiler leaves as it is. It might otherwise widen it, take a lane from a wider one in two steps, or
+/// merge several into a gather, which is slow on many Intel processors.
 #[inline(always)]
 pub(crate) fn load_alone<T: Copy>(value: &T) -> T {
     // SAFETY: a reference is aligned and can be read.
