@@ -30,8 +30,10 @@ impl<'a> TriangleTest<'a> {
 
     #[inline(always)]
     pub fn retest<S: Simd>(&self, simd: S, ids: [u32; 2]) -> Result<bool, Stop> {
-        let (first, second) = (self.triangles[0].single(simd, ids[0])?, self.triangles[1].single(simd, ids[1])?);
-        Ok(self.touching(simd, &first, &second) != 0)
+        narrowly!(simd => {
+            let (first, second) = (self.triangles[0].single(simd, ids[0])?, self.triangles[1].single(simd, ids[1])?);
+            Ok(self.touching(simd, &first, &second) != 0)
+        })
     }
 
     #[inline(always)]
@@ -53,7 +55,9 @@ impl<'a> TriangleTest<'a> {
         let verdict = sift_triangles(&first.0, &second.0, rotation, *translation, lanes);
         match verdict.undecided(lanes) {
             0 => Ok(verdict.touching & lanes),
-            close => Ok(verdict.touching & lanes | outlined!(simd, move self.test(simd, ids, close))?),
+            close => {
+                Ok(verdict.touching & lanes | narrowly!(simd => outlined!(simd, move self.test(simd, ids, close)))?)
+            }
         }
     }
 

@@ -41,7 +41,7 @@ impl HitRules {
     }
 
     #[inline(always)]
-    pub fn hits<S: Simd>(&self, crossing: &Crossing<S>) -> S::DoubleMask {
+    pub fn hits<S: Simd>(&self, crossing: &Crossing<S>) -> S::mask64s {
         crossing.hit & (crossing.facing * self.culled).simd_le(0.0) & crossing.along.simd_lt(crossing.area * self.limit)
     }
 }
@@ -90,7 +90,7 @@ impl From<ExactHit> for RayHit {
 /// An [`ExactHit`] in each lane, but for its triangle.
 #[derive(Clone, Copy)]
 pub(super) struct ExactHits<S: Simd> {
-    distances: S::DoubleBits,
+    distances: S::u64s,
     weights: [[f32; 2]; WIDTH],
 }
 
@@ -106,8 +106,8 @@ impl<S: Simd> ExactHits<S> {
 
     /// Puts all the other lanes beyond even a miss.
     #[inline(always)]
-    pub fn only(self, simd: S, lanes: S::DoubleMask) -> Self {
-        Self { distances: lanes.select(self.distances, S::DoubleBits::splat(simd, u64::MAX)), ..self }
+    pub fn only(self, simd: S, lanes: S::mask64s) -> Self {
+        Self { distances: lanes.select(self.distances, S::u64s::splat(simd, u64::MAX)), ..self }
     }
 
     #[inline(always)]

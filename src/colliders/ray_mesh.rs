@@ -78,7 +78,7 @@ impl RayMesh for Triangles<'_> {
     /// A ray seldom comes near enough triangles to fill eight lanes.
     #[inline(always)]
     fn batch_size<S: Simd>() -> usize {
-        <Doubles<S>>::LEN
+        <Doubles<S>>::LEN.min(4)
     }
 
     #[inline(always)]
@@ -89,11 +89,13 @@ impl RayMesh for Triangles<'_> {
         (ids, lanes): (&[u32; WIDTH], LaneMask),
         progress: &mut Progress<impl Goal>,
     ) -> Flow {
-        // A triangle that is not finite fails the test by itself.
-        let (triangle, lanes) = self.part(simd, ids, lanes)?;
-        let (origin, direction) = (ray.origin.as_dvec3(), ray.direction.as_dvec3());
-        let crossing = cross_triangle(V3::splat(simd, origin), V3::splat(simd, direction), &triangle);
-        progress.take_hits(simd, rules, &crossing, lanes, |lane| ids[lane])
+        narrowly!(simd => {
+            // A triangle that is not finite fails the test by itself.
+            let (triangle, lanes) = self.part(simd, ids, lanes)?;
+            let (origin, direction) = (ray.origin.as_dvec3(), ray.direction.as_dvec3());
+            let crossing = cross_triangle(V3::splat(simd, origin), V3::splat(simd, direction), &triangle);
+            progress.take_hits(simd, rules, &crossing, lanes, |lane| ids[lane])
+        })
     }
 
     #[inline(always)]

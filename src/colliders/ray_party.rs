@@ -105,7 +105,7 @@ impl<R: RayMesh> Party<'_, R> {
                 for first in (0..WIDTH).step_by(<Doubles<S>>::LEN) {
                     let (origins, directions) = (widen_point(&origins, first), widen_point(&directions, first));
                     let crossing = cross_triangle::<S>(origins, directions, &corners.part(first));
-                    let is_read = S::DoubleMask::from_bitmask(simd, (lanes >> first).into());
+                    let is_read = S::mask64s::from_bitmask(simd, (lanes >> first).into());
                     crossed.push(ExactHits::new(&crossing).only(simd, self.rules.hits(&crossing) & is_read));
                 }
             }

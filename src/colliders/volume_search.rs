@@ -25,7 +25,12 @@ pub(super) struct Search<'a, P> {
 impl<P: Probe> Search<'_, P> {
     /// Whether the volume touches one triangle, which must exist.
     pub fn touches(&self, id: u32) -> Result<bool, Stop> {
-        dispatch!(simd => Ok(self.touching(simd, &self.triangles.single(simd, id)?) != 0))
+        dispatch!(simd => self.retest(simd, id))
+    }
+
+    #[inline(always)]
+    fn retest<S: Simd>(&self, simd: S, id: u32) -> Result<bool, Stop> {
+        narrowly!(simd => Ok(self.touching(simd, &self.triangles.single(simd, id)?) != 0))
     }
 
     #[inline(always)]
@@ -35,8 +40,9 @@ impl<P: Probe> Search<'_, P> {
         if close != 0 {
             // They are read again, so that the usual way need not keep them.
             let search = &*self;
-            touching |=
-                outlined!(simd, move Ok::<_, Stop>(search.touching(simd, &search.triangles.batch(simd, ids, close)?)))?;
+            touching |= narrowly!(simd => outlined!(simd, move {
+                Ok::<_, Stop>(search.touching(simd, &search.triangles.batch(simd, ids, close)?))
+            }))?;
         }
         Ok(append_lanes(self.touched, u32x8::load_array_ref(simd, ids), touching)?)
     }

@@ -36,7 +36,7 @@ impl<S: Simd> Face<S> {
     ///
     /// A triangle thinner than 1e-8 of its length has no reliable normal. It has no face, and its edges stand for it.
     #[inline(always)]
-    pub fn covers(&self, to_a: V3<Doubles<S>>) -> S::DoubleMask {
+    pub fn covers(&self, to_a: V3<Doubles<S>>) -> S::mask64s {
         let across = self.normal.cross(to_a);
         let (u, v) = (-self.ac.dot(across), self.ab.dot(across));
         let has_area = self.normal_squared.simd_gt(self.ab.length_squared() * self.ac.length_squared() * f64::EPSILON);
@@ -45,7 +45,7 @@ impl<S: Simd> Face<S> {
 
     /// Whether a point is over or under the face, and no farther from it than the root of `reach_squared`.
     #[inline(always)]
-    pub fn is_within(&self, to_a: V3<Doubles<S>>, reach_squared: Doubles<S>) -> S::DoubleMask {
+    pub fn is_within(&self, to_a: V3<Doubles<S>>, reach_squared: Doubles<S>) -> S::mask64s {
         let height = self.normal.dot(to_a);
         self.covers(to_a) & (height * height).simd_le(reach_squared * self.normal_squared)
     }

@@ -9,7 +9,7 @@ use crate::simd::*;
 #[derive(Clone, Copy)]
 pub(crate) struct Crossing<S: Simd> {
     /// The lanes where that is on the triangle, and not behind the ray's origin. The rest are arbitrary.
-    pub hit: S::DoubleMask,
+    pub hit: S::mask64s,
     /// Negative where the triangle looks counter-clockwise.
     pub facing: Doubles<S>,
     /// The distance, `u` and `v` are these over `area`, which is positive.
@@ -61,13 +61,13 @@ fn cross<S: Simd, V: Space<S>>(origin: V, direction: V, [a, b, c]: [V; 3]) -> Cr
     let (facing, distance) = (direction.dot(normal), to_a.dot(normal));
 
     let slack = rounding * direction.abs().sum();
-    let (area, sign) = (facing.abs(), facing.bitcast::<S::DoubleBits>() & 1 << 63);
+    let (area, sign) = (facing.abs(), facing.bitcast::<S::u64s>() & 1 << 63);
     let [along, to_b, to_c] = [flip::<S>(distance, sign), flip::<S>(u, sign), flip::<S>(v, sign)];
     let inside = to_b.min(to_c).min(area - (to_b + to_c)).simd_ge(slack);
     Crossing { hit: inside & along.simd_ge(rounding * size) & area.simd_gt(-slack), facing, along, to_b, to_c, area }
 }
 
 #[inline(always)]
-fn flip<S: Simd>(value: Doubles<S>, sign: S::DoubleBits) -> Doubles<S> {
-    (value.bitcast::<S::DoubleBits>() ^ sign).bitcast()
+fn flip<S: Simd>(value: Doubles<S>, sign: S::u64s) -> Doubles<S> {
+    (value.bitcast::<S::u64s>() ^ sign).bitcast()
 }

@@ -27,7 +27,7 @@ pub(crate) struct MovingCore<S: Simd> {
 /// Where a core comes within reach of each triangle.
 pub(crate) struct Arrival<S: Simd> {
     /// The lanes in which it does. The rest are arbitrary.
-    pub arrived: S::DoubleMask,
+    pub arrived: S::mask64s,
     pub time: Doubles<S>,
     /// From the triangle to the core, of length 1. It is zero if the core starts on the triangle, or through it.
     pub normal: V3<Doubles<S>>,
@@ -45,7 +45,7 @@ impl<S: Simd> MovingCore<S> {
         &self,
         triangle: &Triangle<Doubles<S>>,
         reach: Doubles<S>,
-        mut going: S::DoubleMask,
+        mut going: S::mask64s,
         mut time: Doubles<S>,
         limit: f64,
     ) -> Arrival<S> {

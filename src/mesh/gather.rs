@@ -12,7 +12,7 @@ use crate::geometry::{Corners, Triangle};
 use crate::memory::{Stack, places};
 use crate::simd::*;
 
-/// The most lanes that [`Doubles`] have.
+/// Where [`Doubles`] hold less than a batch, they hold no more than this.
 const MAX_FEW: usize = WIDTH / 2;
 
 impl Reader<'_> {
@@ -31,22 +31,26 @@ impl Reader<'_> {
     /// since no offset goes through a vector.
     #[inline(always)]
     pub fn gather_few<S: Simd>(self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Triangle<f32x8<S>>, Stop> {
-        let (mesh, few) = (self.0, &ids[..<Doubles<S>>::LEN]);
-        let gathered = match (mesh.callback, mesh.vertex_format, mesh.index_format) {
-            (None, VERTEX_F32, INDEX_U32) => self.load_few::<S, false>(simd, INDEX_U32, few),
-            (None, VERTEX_F32, INDEX_NONE) => self.load_unindexed(simd, few).map(
-                #[inline(always)]
-                |points| transpose_few(&points),
-            ),
-            (None, VERTEX_F32, INDEX_U16) => self.load_few::<S, false>(simd, INDEX_U16, few),
-            (None, _, INDEX_U32) => self.load_few::<S, true>(simd, INDEX_U32, few),
-            (Some(callback), ..) => {
-                unlikely();
-                Some(transpose_few(&self.ask_for_lanes::<S, { points_for(MAX_FEW) }>(simd, callback, ids, lanes)?))
-            }
-            _ => None,
-        };
-        if let Some(corners) = gathered { Ok(corners) } else { self.gather_apart(simd, ids, lanes) }
+        if const { <Doubles<S>>::LEN == WIDTH } {
+            self.gather(simd, ids, lanes)
+        } else {
+            let (mesh, few) = (self.0, &ids[..<Doubles<S>>::LEN]);
+            let gathered = match (mesh.callback, mesh.vertex_format, mesh.index_format) {
+                (None, VERTEX_F32, INDEX_U32) => self.load_few::<S, false>(simd, INDEX_U32, few),
+                (None, VERTEX_F32, INDEX_NONE) => self.load_unindexed(simd, few).map(
+                    #[inline(always)]
+                    |points| transpose_few(&points),
+                ),
+                (None, VERTEX_F32, INDEX_U16) => self.load_few::<S, false>(simd, INDEX_U16, few),
+                (None, _, INDEX_U32) => self.load_few::<S, true>(simd, INDEX_U32, few),
+                (Some(callback), ..) => {
+                    unlikely();
+                    Some(transpose_few(&self.ask_for_lanes::<S, { points_for(MAX_FEW) }>(simd, callback, ids, lanes)?))
+                }
+                _ => None,
+            };
+            if let Some(corners) = gathered { Ok(corners) } else { self.gather_apart(simd, ids, lanes) }
+        }
     }
 
     /// Out of line, so that each query holds only the usual way. The corners are not returned, which would copy them.
@@ -54,10 +58,10 @@ impl Reader<'_> {
     fn gather_apart<S: Simd>(self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Triangle<f32x8<S>>, Stop> {
         let mut place = MaybeUninit::uninit();
         let place = &mut place;
-        let [a, b, c] = outlined!(simd, move {
+        let [a, b, c] = narrowly!(simd => outlined!(simd, move {
             let (Triangle { a, b, c }, place) = (self.gather_unusual(simd, ids, lanes)?, place);
             Ok::<_, Stop>(&*place.write([Stored3::new(a), Stored3::new(b), Stored3::new(c)]))
-        })?;
+        }))?;
         Ok(Triangle { a: a.load(simd), b: b.load(simd), c: c.load(simd) })
     }
 

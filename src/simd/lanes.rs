@@ -9,6 +9,9 @@ use super::*;
 /// The number of children of a node, and of triangles in a batch.
 pub(crate) const WIDTH: usize = 8;
 
+/// As many doubles as one register holds. Triangle tests run on these, a part of a batch at a time.
+pub(crate) type Doubles<S> = <S as Simd>::f64s;
+
 /// Lanes of floats or of doubles.
 pub(crate) trait Floats<S: Simd>: SimdFloat<S> + ExtractToken<S = S> {}
 

@@ -193,6 +193,27 @@ macro_rules! dispatch_with {
 #[cfg(feature = "capi")]
 pub(crate) use dispatch_with;
 
+/// `narrowly!(simd => kernel(simd, ..))` keeps the expression to vectors of 256 bits, and so to four doubles. The
+/// level's type must be called `S`.
+///
+/// It is for work that is short or rare. On Intel's processors a few wider instructions slow all that follows them.
+macro_rules! narrowly {
+    ($simd:ident => $kernel:expr) => {{
+        // The test is a constant, so that only one copy is compiled.
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        let result = if const { <Doubles<S>>::LEN > 4 } {
+            let $simd = $simd.level().as_avx2().expect("AVX-512 includes AVX2");
+            $kernel
+        } else {
+            $kernel
+        };
+        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+        let result = $kernel;
+        result
+    }};
+}
+pub(crate) use narrowly;
+
 /// `outlined!(simd, expression)` compiles the expression as a function of its own, with the level's instructions.
 ///
 /// With `move` before it, it takes copies of what it names, so the caller need not keep those in memory.

@@ -8,7 +8,6 @@
 //! and fuse a multiply with an add only where the product is exact. Only a test whose rounding shows in no answer,
 //! nor in their order, is exempt.
 
-mod doubles;
 mod lanes;
 mod level;
 mod loose;
@@ -20,14 +19,13 @@ mod sparse;
 mod twice;
 mod vec3;
 
-pub(crate) use doubles::{Doubles, Simd};
 pub(crate) use fearless_simd::prelude::*;
 pub(crate) use fearless_simd::{f32x4, f32x8, i32x8, mask32x4, mask32x8, u32x4, u32x8};
 pub(crate) use lanes::*;
 pub use level::SimdLevel;
 #[cfg(feature = "capi")]
 pub(crate) use level::dispatch_with;
-pub(crate) use level::{BASELINE, Baseline, Token, call_outlined, dispatch, outlined};
+pub(crate) use level::{BASELINE, Baseline, Token, call_outlined, dispatch, narrowly, outlined};
 pub(crate) use ordered::{least, most};
 pub(crate) use pile::{Fork, Pile, PileRows};
 pub(crate) use queue::{Batches, Queue, Storage, a_turn_apart, append_lanes, storage};

@@ -61,7 +61,7 @@ impl Mover for Round<'_> {
         let (path, radius) = (self.path, Doubles::<S>::splat(simd, self.radius));
         let axis = if path.frame.axis == DVec3::ZERO { None } else { Some(V3::splat(simd, path.frame.axis)) };
         let core = MovingCore::<S> { axis, motion: V3::splat(simd, path.motion), least_approach: path.least_approach };
-        let (going, start) = (S::DoubleMask::from_bitmask(simd, lanes.into()), Doubles::<S>::splat(simd, 0.0));
+        let (going, start) = (S::mask64s::from_bitmask(simd, lanes.into()), Doubles::<S>::splat(simd, 0.0));
         let first = core.advance(triangle, radius, going, start, limit);
 
         // Going on at an angle θ to the surface, even a ball that meets a corner sinks by more than r θ² / 2.
