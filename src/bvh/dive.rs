@@ -1,6 +1,6 @@
 //! The walk's first stage for a query that goes depth first. It stops at the first leaves that it meets.
 
-use super::node::reach_branch;
+use super::walk::reach_branch;
 use super::{BoxTest, MAX_DEPTH, Node, Stored};
 use crate::simd::*;
 

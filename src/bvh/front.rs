@@ -2,8 +2,8 @@
 
 use std::marker::PhantomData;
 
-use super::node::{node_at, reach_branch};
-use super::walk::MAX_CACHED_BRANCHES;
+use super::node::node_at;
+use super::walk::{MAX_CACHED_BRANCHES, reach_branch};
 use super::{BoxTest, Link, Node, Query, Stored};
 use crate::memory::{Stack, places};
 use crate::simd::*;

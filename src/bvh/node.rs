@@ -3,11 +3,8 @@
 //! Each box is larger than its contents by at least four float steps of the node's largest coordinate. That absorbs the
 //! share of a box test's rounding that depends on the box, so a query need only allow for its own.
 
-use std::hint::select_unpredictable;
-
 use glam::{Vec3, Vec3A};
 
-use super::walk::MAX_CACHED_BRANCHES;
 use super::{Bounds, FloatNode, GridNode, Ruler};
 use crate::geometry::{Boxes, HasBoxes, MAX_COORDINATE};
 use crate::simd::*;
@@ -76,21 +73,6 @@ pub(super) trait Stored: Copy {
 #[inline(always)]
 pub(super) fn node_at(nodes: &[impl Stored], index: usize) -> Node<'_> {
     nodes.get(index).expect("a link leads to a node").view()
-}
-
-/// The same for a branch that a query opens on its way down, where it has little else to do while it waits.
-///
-/// In a large tree, all the children that are branches start to load before any box is tested. Siblings are neighbours,
-/// so the first link finds them. Float branches, and leaves, would take more loads than can be under way at once.
-#[inline(always)]
-pub(super) fn reach_branch(branches: &[impl Stored], link: u32) -> Node<'_> {
-    let branch = node_at(branches, link as usize);
-    if matches!(branch, Node::Grid(_)) && branches.len() > MAX_CACHED_BRANCHES {
-        let first = Link(branch.words()[0]);
-        // The root stands in for leaves, since it is at hand.
-        prefetch_items(branches, select_unpredictable(first.is_leaf(), 0, first.0) as usize, WIDTH);
-    }
-    branch
 }
 
 /// The union of a node's boxes, and how much each must be padded. All are [`twice`], and zero if it is empty.

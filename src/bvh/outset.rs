@@ -113,9 +113,9 @@ impl<Q: Query, T: BoxTest> ShortWalk<'_, Q, T> {
     fn test_leaves<S: Simd>(&mut self, simd: S) {
         let Self { bvh, test, mesh, pending, front, found } = self;
         if const { Q::DIVES } {
-            sort_out(simd, (bvh, *mesh), pending.take_finds(), test, found);
+            sort_out_with_hints(simd, bvh, *mesh, pending.take_finds(), test, found);
         } else {
-            sort_out(simd, (bvh, *mesh), front.leaves.take().column(0).iter().copied(), test, found);
+            sort_out_with_hints(simd, bvh, *mesh, front.leaves.take().column(0).iter().copied(), test, found);
         }
     }
 
@@ -143,9 +143,10 @@ impl<Q: Query, T: BoxTest> ShortWalk<'_, Q, T> {
 }
 
 #[inline(always)]
-fn sort_out<S: Simd, T: BoxTest>(
+fn sort_out_with_hints<S: Simd, T: BoxTest>(
     simd: S,
-    (bvh, mesh): (&Bvh, Option<&Mesh>),
+    bvh: &Bvh,
+    mesh: Option<&Mesh>,
     leaves: impl Tickets,
     test: &mut T,
     found: &mut Found<SHORT_ROWS>,

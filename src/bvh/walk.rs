@@ -11,12 +11,14 @@
 //!
 //! Rays and volumes make their first round through an [`Outset`](super::Outset), from the same stages.
 
+use std::hint::select_unpredictable;
 use std::ops::AddAssign;
 
 use super::crowd::{Crowds, disperse};
 use super::found::{Found, FoundRows, LeafNodes, TRIANGLE_ROWS};
 use super::front::{Deferred, Front, Leaves, defer, row};
-use super::{Branches, Bvh, Query};
+use super::node::node_at;
+use super::{Branches, Bvh, Link, Node, Query, Stored};
 use crate::List;
 use crate::error::Flow;
 use crate::simd::*;
@@ -37,7 +39,24 @@ impl AddAssign for Visits {
 
 /// A tree with more leaves does not fit a core's cache along with its mesh, and prefetching begins to pay.
 pub(super) const MAX_CACHED_LEAVES: usize = 4096;
+
+/// The same for prefetching its branches.
 pub(super) const MAX_CACHED_BRANCHES: usize = MAX_CACHED_LEAVES / 4;
+
+/// A branch that a query opens on its way down, where it has little else to do while it waits.
+///
+/// In a large tree, its children start to load before any box is tested, if the first is a branch. Most of the others
+/// then are too, and siblings are neighbours. Float branches, and leaves, would take too many loads at once.
+#[inline(always)]
+pub(super) fn reach_branch(branches: &[impl Stored], link: u32) -> Node<'_> {
+    let branch = node_at(branches, link as usize);
+    if matches!(branch, Node::Grid(_)) && branches.len() > MAX_CACHED_BRANCHES {
+        let first = Link(branch.words()[0]);
+        // Otherwise it asks for the top of the tree, which is already at hand.
+        prefetch_items(branches, select_unpredictable(first.is_leaf(), 0, first.0) as usize, WIDTH);
+    }
+    branch
+}
 
 /// Shows the query every triangle that its box tests lead to.
 #[inline(always)]

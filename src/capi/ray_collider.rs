@@ -11,7 +11,7 @@ use super::shapes::{opc_matrix, opc_ray};
 use super::status::{attempt, catch_panic, guard, opc_status, status_of};
 use crate::colliders::ray_way::{self, by_packing, by_way};
 use crate::error::{Flow, Stop};
-use crate::simd::{Simd, dispatch_with, unlikely};
+use crate::simd::{Simd, dispatch_with, load_alone, unlikely};
 use crate::{Body, List, RayCollider, RayHit, RayMode, Report, Result};
 
 /// Where a ray meets a triangle: OPCODE's CollisionFace. The point is `(1 - u - v) a + u b + v c` of its corners.
@@ -57,8 +57,8 @@ pub struct opc_ray_collider {
 impl opc_ray_collider {
     #[inline(always)]
     pub(super) fn settings(&self) -> RayCollider {
-        // SAFETY: it is a reference. The compiler would otherwise load its neighbours too, and wait for their stores.
-        let is_closest = || unsafe { ptr::read_volatile(&self.closest_hit) };
+        // The compiler would otherwise load its neighbours too, and wait for their stores.
+        let is_closest = || load_alone(&self.closest_hit);
         let mode = match self.base.has(OPC_FLAG_FIRST_CONTACT) {
             true => RayMode::First,
             false if is_closest() => RayMode::Closest,

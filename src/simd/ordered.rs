@@ -1,7 +1,8 @@
 //! Minima and maxima of floats, for when all negative ones are alike.
 //!
 //! Floats that are not negative sort as their bits do. Comparing those takes one cycle on any port, where comparing
-//! floats takes up to four, and competes with multiplying. If both are negative, either may be the result.
+//! floats takes up to four, and competes with multiplying. If both are negative, either may be the result, and
+//! negative zero counts as negative.
 
 use super::*;
 

@@ -39,6 +39,7 @@ impl<'a, const ROWS: usize> Pile<'a, ROWS> {
         Self { top: &mut top.0[0], waiting: 0, finds: 0, buried: Queue::new(buried) }
     }
 
+    /// Whether nothing waits. There may still be finds.
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.waiting == 0 && self.buried.is_empty()
@@ -47,7 +48,7 @@ impl<'a, const ROWS: usize> Pile<'a, ROWS> {
     /// Gives an empty pile its first items.
     #[inline(always)]
     pub fn begin<S: Simd>(&mut self, group: Fork<S>) {
-        debug_assert!(self.is_empty());
+        debug_assert!(self.is_empty() && self.finds == 0);
         // SAFETY: it is the last group.
         unsafe { self.write(LEVEL_ROWS - WIDTH, group) };
     }

@@ -141,7 +141,7 @@ fn by_digit<T>(
     kept: impl Fn(Entry) -> T,
 ) -> Result<()> {
     if to.len() < MIN_FOR_RADIX {
-        to.iter_mut().zip(entries).for_each(|(place, entry)| *place = kept(entry));
+        to.iter_mut().zip(entries).for_each(|(to, entry)| *to = kept(entry));
         return Ok(());
     }
     let digit = |entry: Entry| (entry >> (u32::BITS + place * DIGIT_BITS)) as usize % DIGIT_VALUES;

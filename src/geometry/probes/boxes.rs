@@ -34,6 +34,7 @@ impl Probe for AabbProbe {
     #[inline(always)]
     fn classify_triangles<S: Simd>(&self, simd: S, node: &impl HasBoxes) -> (LaneMask, LaneMask) {
         let ((boxes, looseness), own) = (node.loose_boxes(simd, None), Boxes::splat(simd, &self.0));
+        // A negative zero may hide a gap, which only leaves that triangle in doubt.
         let depth = (own.max - boxes.min).least(boxes.max - own.min).least_element();
         let room = (boxes.min - own.min).least(own.max - boxes.max);
         let middle_room = least(most(room.x, room.y), most(least(room.x, room.y), room.z));
