@@ -76,6 +76,19 @@ fn with_its_checksums_repaired_each_altered_byte_is_refused_or_harmless() {
 }
 
 #[test]
+fn vertices_of_any_bits_load_and_do_not_affect_the_other_triangles() {
+    for seed in 0..60 {
+        let dice = &mut Dice::new(seed);
+        let forgery = Forgery::of(WORLD_V1).edited(b"VERT", |vertices| {
+            for vertex in vertices.chunks_mut(12).step_by(1 + dice.below(4)) {
+                vertex.fill_with(|| dice.bits() as u8);
+            }
+        });
+        assert!(refused_or_right(&forgery.bytes(), &hills()));
+    }
+}
+
+#[test]
 fn each_rule_of_the_contents_is_checked() {
     type Edit = fn(&mut Vec<u8>);
     let forgeries: [(&[u8; 4], Edit, &str); 17] = [

@@ -85,6 +85,12 @@ pub fn refused_or_right(bytes: &[u8], mesh: &TestMesh) -> bool {
     outcomes.contains(&Ok(()))
 }
 
+/// Nothing is promised of such a triangle's own answers. One that is not finite must still touch nothing.
+fn is_out_of_range(corners: [Vec3; 3]) -> bool {
+    corners.iter().all(|corner| corner.is_finite())
+        && corners.iter().any(|corner| corner.abs().max_element() > opcode::MAX_COORDINATE)
+}
+
 fn check_loaded(model: &Model, body: Body, mesh: &TestMesh) {
     let (view, dice) = (mesh.view(), &mut Dice::new(1));
     model.validate(&view).unwrap();
@@ -96,8 +102,10 @@ fn check_loaded(model: &Model, body: Body, mesh: &TestMesh) {
         let shape = Shape::around(kind, if center.is_finite() { center } else { Vec3::ZERO }, 1.5, dice);
         let [mut found, mut expected] =
             [body, Body::new(&built, &view)].map(|body| shape.touched(&body, false).unwrap());
-        found.sort();
-        expected.sort();
+        for touched in [&mut found, &mut expected] {
+            touched.retain(|&triangle| !is_out_of_range(mesh.corners(triangle)));
+            touched.sort();
+        }
         assert_eq!(found, expected, "{shape:?}");
 
         // These trust the welding. If that is forged they may give anything, but they must return.
