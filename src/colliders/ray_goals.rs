@@ -37,7 +37,7 @@ impl<G: Goal> Progress<G> {
     #[inline(always)]
     pub fn take_hits<S: Simd>(
         &mut self,
-        _: S,
+        simd: S,
         rules: &HitRules,
         crossing: &Crossing<S>,
         lanes: LaneMask,
@@ -45,7 +45,7 @@ impl<G: Goal> Progress<G> {
     ) -> Flow {
         let hits = bits(rules.hits(crossing)) & lanes;
         if hits != 0 {
-            let all = ExactHits::new(crossing);
+            let all = ExactHits::new(simd, crossing);
             for lane in each_lane(hits) {
                 self.goal.take(all.get(lane, id_in(lane)))?;
             }

@@ -91,16 +91,15 @@ impl From<ExactHit> for RayHit {
 #[derive(Clone, Copy)]
 pub(super) struct ExactHits<S: Simd> {
     distances: S::u64s,
-    weights: [[f32; 2]; WIDTH],
+    weights: S::u64s,
 }
 
 impl<S: Simd> ExactHits<S> {
     #[inline(always)]
-    pub fn new(crossing: &Crossing<S>) -> Self {
-        let (V3 { x: distances, y: u, z: v }, mut weights) = (crossing.places(), [[0.0; 2]; WIDTH]);
-        for (lane, weights) in weights[..<Doubles<S>>::LEN].iter_mut().enumerate() {
-            *weights = [u[lane] as f32, v[lane] as f32];
-        }
+    pub fn new(simd: S, crossing: &Crossing<S>) -> Self {
+        let V3 { x: distances, y: u, z: v } = crossing.places();
+        // Each is rounded by itself. Interleaved first, they would take a 512-bit instruction.
+        let weights = float_bits(simd, u) | float_bits(simd, v) << u32::BITS;
         Self { distances: distances.bitcast(), weights }
     }
 
@@ -113,7 +112,12 @@ impl<S: Simd> ExactHits<S> {
     #[inline(always)]
     pub fn get(&self, lane: usize, triangle: u32) -> ExactHit {
         let lane = lane % <Doubles<S>>::LEN;
-        let [u, v] = self.weights[lane].map(|weight| u64::from(weight.to_bits()));
-        ExactHit { distance: self.distances[lane], weights: u | v << u32::BITS, triangle }
+        ExactHit { distance: self.distances[lane], weights: self.weights[lane], triangle }
     }
+}
+
+/// The bits of the nearest float to each lane.
+#[inline(always)]
+fn float_bits<S: Simd>(simd: S, values: Doubles<S>) -> S::u64s {
+    S::u64s::from_fn(simd, |lane| (values[lane] as f32).to_bits().into())
 }

@@ -106,7 +106,7 @@ impl<R: RayMesh> Party<'_, R> {
                     let (origins, directions) = (widen_point(&origins, first), widen_point(&directions, first));
                     let crossing = cross_triangle::<S>(origins, directions, &corners.part(first));
                     let is_read = S::mask64s::from_bitmask(simd, (lanes >> first).into());
-                    crossed.push(ExactHits::new(&crossing).only(simd, self.rules.hits(&crossing) & is_read));
+                    crossed.push(ExactHits::new(simd, &crossing).only(simd, self.rules.hits(&crossing) & is_read));
                 }
             }
             let members = &mut *self.members;

@@ -22,7 +22,7 @@ use crate::{RayHit, RayMode, Result};
 pub(super) fn retest(ray: Line, triangles: &Triangles, rules: &HitRules, id: u32) -> Result<Option<RayHit>, Stop> {
     let crossing = cross_one_triangle(BASELINE, ray, triangles.float_corners(id)?);
     Ok((bits(rules.hits(&crossing)) & triangles.admitted(&[id; WIDTH], 1) != 0)
-        .then(|| ExactHits::new(&crossing).get(0, id).into()))
+        .then(|| ExactHits::new(BASELINE, &crossing).get(0, id).into()))
 }
 
 /// A checked ray in the frame of its mesh.
