@@ -192,32 +192,32 @@ impl<T: Copy> List<T> {
         Ok(&mut self[start..])
     }
 
-    /// Appends the first `count` of `elements`, by copying them all.
-    ///
-    /// # Safety
-    /// There must be that many, and they must be initialised.
-    #[inline(always)]
-    pub(crate) unsafe fn extend_from_partly_set<const N: usize>(
-        &mut self,
-        elements: &[MaybeUninit<T>; N],
-        count: usize,
-    ) -> Result<()> {
-        self.reserve(N)?;
-        // SAFETY: there is room for them all.
-        unsafe { self.data.add(self.len).cast::<[MaybeUninit<T>; N]>().write(*elements) };
-        self.len += count;
-        Ok(())
-    }
-
     /// Appends the first `count` elements of `groups`. Each group is one vector store, whatever the count.
     #[inline(always)]
     pub(crate) fn extend_from_prefix<const N: usize>(&mut self, groups: &[[T; N]], count: usize) -> Result<()> {
+        // SAFETY: a `MaybeUninit` has the layout of its value, and every element is initialised.
+        unsafe {
+            let places = slice::from_raw_parts(groups.as_ptr().cast::<[MaybeUninit<T>; N]>(), groups.len());
+            self.extend_from_partly_set(places, count.min(groups.len() * N))
+        }
+    }
+
+    /// The same, where the rest may be anything.
+    ///
+    /// # Safety
+    /// There must be `count` elements, and they must be initialised.
+    #[inline(always)]
+    pub(crate) unsafe fn extend_from_partly_set<const N: usize>(
+        &mut self,
+        groups: &[[MaybeUninit<T>; N]],
+        count: usize,
+    ) -> Result<()> {
         self.reserve(groups.len() * N)?;
-        let (end, len) = (self.data.wrapping_add(self.len).cast::<[T; N]>(), self.len + count.min(groups.len() * N));
+        let (end, len) = (self.data.wrapping_add(self.len).cast::<[MaybeUninit<T>; N]>(), self.len + count);
         for (index, &group) in groups.iter().enumerate() {
             // SAFETY: there is room for them all.
             unsafe { end.add(index).write(group) };
-            // This keeps the loop from becoming a call of `memcpy`, which is slow for so few.
+            // This keeps the loop from becoming a call of `memcpy`, which is slow for so few, or 512-bit moves.
             std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::Release);
         }
         self.len = len;

@@ -275,8 +275,10 @@ impl<const ROWS: usize> Queue<'_, 1, ROWS> {
             return Ok(());
         }
         match self.columns[0].first_chunk::<FEW>() {
-            // SAFETY: the first `len` words are initialised.
-            Some(words) if self.len <= FEW => unsafe { list.extend_from_partly_set(words, self.len) },
+            Some(words) if self.len <= FEW => {
+                // SAFETY: the first `len` words are initialised.
+                unsafe { list.extend_from_partly_set(words.as_chunks::<WIDTH>().0, self.len) }
+            }
             _ => list.extend_from_slice(self.column(0)),
         }
     }
