@@ -84,7 +84,9 @@ fn vertices_of_any_bits_load_and_do_not_affect_the_other_triangles() {
                 vertex.fill_with(|| dice.bits() as u8);
             }
         });
-        assert!(refused_or_right(&forgery.bytes(), &hills()));
+        let bytes = forgery.bytes();
+        WorldMesh::load(&bytes).unwrap();
+        assert!(refused_or_right(&bytes, &hills()));
     }
 }
 
