@@ -24,6 +24,15 @@ impl Bounds {
         union
     }
 
+    /// The same, where there are most often eight.
+    #[inline(always)]
+    pub fn around_few<S: Simd>(simd: S, all: &[Self], ids: &[u32]) -> Self {
+        match ids.try_into() {
+            Ok(ids) => Self::around_all(simd, look_up(simd, all, ids)),
+            Err(_) => Self::around(simd, all, ids),
+        }
+    }
+
     /// The union of eight.
     #[inline(always)]
     pub fn around_all<S: Simd>(simd: S, [a, b, c, d, e, f, g, h]: [&Self; WIDTH]) -> Self {

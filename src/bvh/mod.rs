@@ -52,9 +52,6 @@ pub const MAX_TRIANGLES: usize = 100_000_000;
 /// The most branches on a path from the root. Saved trees are held to it too, so it can never be lowered.
 const MAX_DEPTH: usize = 80;
 
-/// More would not stay in the caches. Fetching a branch then takes longer than unpacking a smaller one.
-const MAX_FLOAT_BRANCHES: usize = 1 << 12;
-
 /// A bounding volume hierarchy over primitives numbered from 0.
 #[derive(Debug)]
 pub(crate) struct Bvh {
@@ -82,7 +79,7 @@ enum Branches {
 
 impl Branches {
     fn new(links: &[[u32; WIDTH]], packing: Packing) -> Result<Self> {
-        if packing == Packing::Speed && links.len() <= MAX_FLOAT_BRANCHES {
+        if packing.has_float_branches(links.len()) {
             List::from_fn(links.len(), |index| FloatNode::new(links[index])).map(Self::Float)
         } else {
             List::from_fn(links.len(), |index| GridNode::new(links[index])).map(Self::Grid)

@@ -137,8 +137,17 @@ impl<T> List<T> {
         NonNull::new(self.data).unwrap_or(NonNull::dangling()).as_ptr()
     }
 
+    /// Counts all of its [`spare`](Self::spare) places as elements.
+    ///
+    /// # Safety
+    /// They must have been filled.
+    pub(crate) unsafe fn assume_full(&mut self) {
+        self.len = self.capacity;
+    }
+
+    /// The places past the last element.
     #[inline(always)]
-    pub(super) fn spare(&mut self) -> &mut [MaybeUninit<T>] {
+    pub(crate) fn spare(&mut self) -> &mut [MaybeUninit<T>] {
         // SAFETY: the block holds `capacity` elements, and those past `len` need not be initialised.
         unsafe { slice::from_raw_parts_mut(self.start().add(self.len).cast(), self.capacity - self.len) }
     }

@@ -1,5 +1,6 @@
 // Inputs on which collision code tends to fail, each on all four tree kinds and graded by a brute force.
 
+#include <limits.h>
 #include <pthread.h>
 
 #include <atomic>
@@ -222,9 +223,20 @@ void identical_triangles() {
     checkPairs(mesh, blades, 1);
 }
 
-// Builds, queries and frees a mesh of unit reach on a thread with a 256 KiB stack.
+// Runs on a thread with the 64 KiB of stack that the library promises to need, or the least that the system allows.
+void onSmallStack(std::function<void()> body) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, std::max<size_t>(64 * 1024, PTHREAD_STACK_MIN));
+    pthread_t thread;
+    const auto start = [](void* f) -> void* { return (*static_cast<std::function<void()>*>(f))(), nullptr; };
+    if (pthread_create(&thread, &attributes, start, &body) != 0) return fault("could not start a thread");
+    pthread_join(thread, nullptr);
+}
+
+// Builds, queries and frees a mesh of unit reach.
 void checkOnSmallStack(const Mesh& mesh, udword rules) {
-    std::function<void()> body = [&] {
+    onSmallStack([&] {
         Queries queries = probes(mesh, 0.25, 2, {kRay, kSphere, kAabb, kObb, kPlanes});
         queries.push_back(sphereQuery({0, 0, 0}, 0.3L));
         queries.push_back(capsuleQuery({0, 0, -1}, {0, 0, 1}, 0.3L));
@@ -232,14 +244,7 @@ void checkOnSmallStack(const Mesh& mesh, udword rules) {
         Mesh blades;
         for (Real x : {-0.7L, 0.7L}) blades.add({x, -2, -2}, {x, 2, -2}, {x, 0, 2});
         checkPairs(mesh, blades, 1, nullptr, nullptr, rules);
-    };
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, 256 * 1024);
-    pthread_t thread;
-    const auto start = [](void* f) -> void* { return (*static_cast<std::function<void()>*>(f))(), nullptr; };
-    if (pthread_create(&thread, &attributes, start, &body) != 0) return fault("could not start a thread");
-    pthread_join(thread, nullptr);
+    });
 }
 
 // Triangles halve in size towards the origin along all six half-axes. Splitting at the middle of
@@ -254,6 +259,21 @@ void deep_tree_halving() {
         }
     checkOnSmallStack(mesh, kUsualRules);
     checkOnSmallStack(mesh, SPLIT_LARGEST_AXIS);
+}
+
+// Each split by area peels a few triangles off 36 orders of magnitude, and a crowd of the smallest lies below them all.
+void deep_tree_by_area() {
+    Mesh mesh;
+    for (int i = 0; i < 100000; i++) {
+        const Real size = std::pow(10.0L, 18 - std::min(i, 900) / 25.0L);
+        mesh.add(Vec{1, 1, 1} * size, Vec{-1, -1, -1} * size, Vec{1, -1, 0} * size);
+    }
+    onSmallStack([&] {
+        const Models models(mesh);
+        for (int k = 0; k < kKinds; k++)
+            if (Colliders().ask(models.kind[k], sphereQuery({0, 0, 0}, 1)).ids.size() != mesh.size())
+                fault("a sphere at the centre missed a triangle", k);
+    });
 }
 
 // Cases: models of one triangle, tree kinds, and changing models
@@ -596,6 +616,7 @@ int main() {
     CASE(zero_area_queries);
     CASE(identical_triangles);
     CASE(deep_tree_halving);
+    CASE(deep_tree_by_area);
     CASE(one_triangle_queries);
     CASE(one_triangle_mesh_mesh);
     CASE(one_triangle_other_calls);

@@ -1,180 +1,132 @@
-//! Collapsing a binary tree to the wide one whose branches have the least total area.
-//!
-//! This is the dynamic programme of Ylitie, Karras and Laine, "Efficient incoherent ray traversal on GPUs through
-//! compressed wide BVHs" (2017), with the leaves already fixed.
+//! Collapsing the binary tree to the wide one. The size of each subtree is known, so every node goes straight to its
+//! place, on any thread.
 
-use super::{GRAIN, Plan};
+use super::Plan;
+use super::binary::Subtree;
 use crate::bvh::{Branches, GridNode, Link, Stored};
+use crate::memory::Blank;
 use crate::simd::WIDTH;
-use crate::threads::{Offer, Threads, join, offer};
+use crate::threads::{Threads, join};
 use crate::{List, Result};
 
-/// A node of a binary tree that is stored in post-order.
-#[derive(Clone, Copy)]
-pub(super) enum Binary {
-    /// Its primitives, with the first repeated to fill the lanes.
-    Leaf([u32; WIDTH]),
-    Branch {
-        /// Entry `i` is the least area of wide branches with which the subtree fits `i + 1` lanes of its parent.
-        costs: [f32; WIDTH],
-        /// How far back the first child is.
-        first_offset: u32,
-    },
-}
-
-impl Binary {
-    pub fn leaf(ids: &[u32]) -> Self {
-        Self::Leaf(std::array::from_fn(|lane| ids[if lane < ids.len() { lane } else { 0 }]))
-    }
-
-    /// The parent of the last two subtrees of `nodes`, of which the second starts at `second_start`.
-    #[inline(never)]
-    pub fn branch(nodes: &[Self], second_start: usize, area: f32) -> Self {
-        let (first, second) = (nodes[second_start - 1].costs(), nodes[nodes.len() - 1].costs());
-        let mut costs = [f32::INFINITY; WIDTH];
-        for lanes in 2..=WIDTH {
-            costs[lanes - 1] =
-                (1..lanes).map(|share| first[share - 1] + second[lanes - share - 1]).fold(f32::INFINITY, least);
-        }
-        // Even a branch without area costs something, so that there are no more of them than needed.
-        let as_one_branch = costs[WIDTH - 1] + area + f32::MIN_POSITIVE;
-        let costs = costs.map(|cost| least(cost, as_one_branch));
-        Self::Branch { costs, first_offset: (nodes.len() - (second_start - 1)) as u32 }
-    }
-
-    #[inline(always)]
-    fn costs(&self) -> &[f32; WIDTH] {
-        match self {
-            Self::Leaf(_) => &[0.0; WIDTH],
-            Self::Branch { costs, .. } => costs,
-        }
-    }
-}
-
-#[inline(always)]
-fn least(a: f32, b: f32) -> f32 {
-    if a < b { a } else { b }
-}
+/// The fewest leaves that are worth dividing between threads.
+const MIN_DIVIDED: usize = 128;
 
 /// The branches, the leaves and the root. Siblings are neighbours in memory, and so are whole subtrees.
-pub(super) fn wide_tree(binary: &[Binary], plan: &Plan) -> Result<(Branches, List<GridNode>, Link)> {
-    let mut tree = Collapser::new(binary, plan.threads, binary.len())?;
-    let root = tree.add(binary.len() - 1)?;
-    tree.fill_all(&[root.0], &[binary.len() - 1])?;
-    let make_leaves = || {
-        List::filled_in_runs(plan.threads, (tree.leaves.len(), GridNode::new([0; WIDTH])), GRAIN, |start, run| {
-            run.iter_mut().zip(&tree.leaves[start..]).for_each(|(leaf, ids)| leaf.links = **ids);
-            Ok(())
-        })
-    };
-    // In this order, each thread mostly makes the leaves that it will fit.
-    let (leaves, branches) = join(plan.threads, make_leaves, || Branches::new(&tree.branches, plan.packing));
-    Ok((branches?, leaves?, root))
+pub(super) fn wide_tree(tree: Subtree, plan: &Plan) -> Result<(Branches, List<GridNode>, Link)> {
+    let (branches, leaves) = match plan.packing.has_float_branches(tree.branch_count()) {
+        true => nodes(tree, plan.threads).map(|(branches, leaves)| (Branches::Float(branches), leaves)),
+        false => nodes(tree, plan.threads).map(|(branches, leaves)| (Branches::Grid(branches), leaves)),
+    }?;
+    Ok((branches, leaves, if tree.forks.is_empty() { Link::leaf(0) } else { Link::branch(0) }))
 }
 
-struct Collapser<'a> {
-    binary: &'a [Binary],
-    threads: Option<&'a Threads>,
-    branches: List<[u32; WIDTH]>,
-    leaves: List<&'a [u32; WIDTH]>,
+fn nodes<B: Stored + Send>(tree: Subtree, threads: Option<&Threads>) -> Result<(List<B>, List<GridNode>)> {
+    let (mut branches, mut leaves) =
+        (List::with_capacity(tree.branch_count())?, List::with_capacity(tree.leaf_count())?);
+    let site = Site { branches: Run::new(branches.spare()), leaves: Run::new(leaves.spare()), threads };
+    site.fill(|site| _ = site.place_siblings(&[tree]));
+    // SAFETY: the site was all the room of both lists. All of it was taken, and whatever takes a place fills it.
+    unsafe {
+        branches.assume_full();
+        leaves.assume_full();
+    }
+    Ok((branches, leaves))
 }
 
-/// The binary nodes that become the children of one wide branch.
-#[derive(Default)]
-struct Children {
-    nodes: [usize; WIDTH],
-    count: usize,
+/// Places for nodes, and the index of the first.
+struct Run<'a, T> {
+    start: usize,
+    places: Blank<'a, T>,
 }
 
-/// The fewest binary nodes that are worth an idle thread's taking.
-const MIN_OFFERED: usize = 1024;
-
-impl<'a> Collapser<'a> {
-    /// One with room for about that many binary nodes.
-    fn new(binary: &'a [Binary], threads: Option<&'a Threads>, count: usize) -> Result<Self> {
-        Ok(Self {
-            binary,
-            threads,
-            branches: List::with_capacity(count / 8)?,
-            leaves: List::with_capacity(count.div_ceil(2))?,
-        })
+impl<'a, T> Run<'a, T> {
+    fn new(places: Blank<'a, T>) -> Self {
+        Self { start: 0, places }
     }
 
-    fn add(&mut self, node: usize) -> Result<Link> {
-        match &self.binary[node] {
-            Binary::Leaf(ids) => self.leaves.push(ids).map(|()| Link::leaf(self.leaves.len() - 1)),
-            Binary::Branch { .. } => {
-                self.branches.push([Link::NONE.0; WIDTH]).map(|()| Link::branch(self.branches.len() - 1))
+    /// Splits off the first so many.
+    #[inline(always)]
+    fn take(&mut self, count: usize) -> Self {
+        let places = self.places.split_off_mut(..count).expect("every node was counted");
+        self.start += count;
+        Self { start: self.start - count, places }
+    }
+}
+
+/// The room that is left for some subtrees.
+struct Site<'a, B> {
+    branches: Run<'a, B>,
+    leaves: Run<'a, GridNode>,
+    threads: Option<&'a Threads>,
+}
+
+impl<B: Stored + Send> Site<'_, B> {
+    /// Runs some work that must use all the room.
+    fn fill(mut self, work: impl FnOnce(&mut Self)) {
+        work(&mut self);
+        assert!(self.branches.places.is_empty() && self.leaves.places.is_empty());
+    }
+
+    /// Places some siblings, and then all that is below them. Returns the links to them.
+    fn place_siblings(&mut self, siblings: &[Subtree]) -> [u32; WIDTH] {
+        let (mut links, mut parents, mut count) = ([Link::NONE.0; WIDTH], [&siblings[0]; WIDTH], 0);
+        for (link, sibling) in links.iter_mut().zip(siblings) {
+            if sibling.forks.is_empty() {
+                let Run { start, places } = self.leaves.take(1);
+                places[0].write(leaf(sibling.ids));
+                *link = Link::leaf(start).0;
+            } else {
+                (*link, parents[count]) = (Link::branch(self.branches.start + count).0, sibling);
+                count += 1;
             }
         }
+        let places = self.branches.take(count).places;
+        self.place_families(&parents[..count], places);
+        links
     }
 
-    /// Adds everything below some siblings, which stand for the binary `nodes`.
-    fn fill_all(&mut self, links: &[u32], nodes: &[usize]) -> Result<()> {
-        let middle = nodes.len() / 2;
-        if let Some(threads) = self.threads
-            && let (first @ [.., first_end], second @ [.., second_end]) = nodes.split_at(middle)
-            && second_end - first_end >= MIN_OFFERED
-        {
-            let binary = self.binary;
-            let fill_apart = |()| -> Result<_> {
-                let mut part = Self::new(binary, Some(threads), second_end - first_end)?;
-                part.branches.extend_filled(second.len(), [Link::NONE.0; WIDTH])?;
-                let stand_ins: [u32; WIDTH] = std::array::from_fn(|lane| lane as u32);
-                part.fill_all(&stand_ins, second).map(|()| part)
-            };
-            let (filled, offered) = offer(threads, || self.fill_all(links, first), (), fill_apart);
-            filled?;
-            return match offered {
-                Offer::Declined(()) => self.fill_all(&links[middle..], second),
-                Offer::Done(part) => self.graft(&links[middle..nodes.len()], part?),
-            };
-        }
-        links.iter().zip(nodes).try_for_each(|(&link, &node)| self.fill(Link(link), node))
-    }
-
+    /// Puts each parent in its place, and their descendants in the site.
     #[inline(always)]
-    fn fill(&mut self, link: Link, node: usize) -> Result<()> {
-        if let Binary::Leaf(_) = self.binary[node] {
-            return Ok(());
+    fn place_families(&mut self, parents: &[&Subtree], places: Blank<B>) {
+        if self.threads.is_some() && parents.len() > 1 && leaves_below(parents) >= MIN_DIVIDED {
+            return self.place_side_by_side(parents, places);
         }
-        let mut children = Children::default();
-        self.distribute(node, WIDTH, &mut children);
-        let (children, mut links) = (&children.nodes[..children.count], [Link::NONE.0; WIDTH]);
-        for (link, &child) in links.iter_mut().zip(children) {
-            *link = self.add(child)?.0;
+        for (parent, place) in parents.iter().zip(places) {
+            place.write(B::new(self.place_siblings(parent.children(&mut Default::default()))));
         }
-        self.branches[link.index()] = links;
-        self.fill_all(&links, children)
     }
 
-    /// Appends a part that was collapsed apart. Its first branches stand in for the nodes that `links` lead to.
-    fn graft(&mut self, links: &[u32], mut part: Self) -> Result<()> {
-        let (branch_shift, leaf_shift) = (self.branches.len().wrapping_sub(links.len()), self.leaves.len());
-        for link in part.branches.as_flattened_mut().iter_mut().filter(|link| Link(**link) != Link::NONE) {
-            *link = link.wrapping_add(if Link(*link).is_leaf() { leaf_shift } else { branch_shift } as u32);
-        }
-        for (&link, stand_in) in links.iter().zip(&part.branches).filter(|(link, _)| !Link(**link).is_leaf()) {
-            self.branches[Link(link).index()] = *stand_in;
-        }
-        self.branches.extend_from_slice(&part.branches[links.len()..])?;
-        self.leaves.extend_from_slice(&part.leaves)
+    /// The same, in two parts that are as even as can be.
+    #[inline(never)]
+    fn place_side_by_side(&mut self, parents: &[&Subtree], places: Blank<B>) {
+        let unevenness = |&at: &usize| leaves_below(&parents[..at]).abs_diff(leaves_below(&parents[at..]));
+        let at = (1..parents.len()).min_by_key(unevenness).unwrap_or(1);
+        let (parents, places) = (parents.split_at(at), places.split_at_mut(at));
+        let (first, second) = (self.take_below(parents.0), self.take_below(parents.1));
+        join(
+            self.threads,
+            || first.fill(|site| site.place_families(parents.0, places.0)),
+            || second.fill(|site| site.place_families(parents.1, places.1)),
+        );
     }
 
-    /// Spreads a subtree over at most that many lanes, in the way that its costs were found.
-    fn distribute(&self, node: usize, lanes: usize, children: &mut Children) {
-        if let Binary::Branch { costs, first_offset } = self.binary[node]
-            && (lanes == WIDTH || costs[lanes - 1] < costs[0] || (lanes > 1 && costs[lanes - 1] == f32::INFINITY))
-        {
-            let (first, second) = (node - first_offset as usize, node - 1);
-            let cost =
-                |share: usize| self.binary[first].costs()[share - 1] + self.binary[second].costs()[lanes - share - 1];
-            let share = (1..lanes).fold(lanes / 2, |best, share| if cost(share) < cost(best) { share } else { best });
-            self.distribute(first, share, children);
-            self.distribute(second, lanes - share, children);
-        } else {
-            children.nodes[children.count] = node;
-            children.count += 1;
+    /// Splits off the room for the descendants of the next parents.
+    fn take_below(&mut self, parents: &[&Subtree]) -> Self {
+        Self {
+            branches: self.branches.take(parents.iter().map(|parent| parent.branch_count() - 1).sum()),
+            leaves: self.leaves.take(leaves_below(parents)),
+            threads: self.threads,
         }
     }
+}
+
+fn leaves_below(parents: &[&Subtree]) -> usize {
+    parents.iter().map(|parent| parent.leaf_count()).sum()
+}
+
+/// The first primitive is repeated to fill the lanes.
+#[inline(always)]
+fn leaf(ids: &[u32]) -> GridNode {
+    GridNode::new(ids.try_into().unwrap_or_else(|_| std::array::from_fn(|lane| *ids.get(lane).unwrap_or(&ids[0]))))
 }

@@ -1,6 +1,7 @@
 //! Building a tree: sort the primitives along each axis once, split them in two by the surface area heuristic until
 //! they fit leaves, collapse that binary tree to a wide one, and refit.
 
+mod binary;
 mod collapse;
 mod progress;
 mod read;
@@ -8,7 +9,7 @@ mod sort;
 mod split;
 mod subdivide;
 
-use collapse::Binary;
+use binary::{Fork, Subtree};
 use progress::Progress;
 
 use super::{Bounds, Bvh, MAX_TRIANGLES, Primitives};
@@ -26,6 +27,14 @@ pub(crate) enum Packing {
     Memory,
 }
 
+impl Packing {
+    /// Whether so many branches are stored as floats. More would not stay in the caches, and fetching one would then take
+    /// longer than unpacking a smaller one.
+    pub(super) fn has_float_branches(self, count: usize) -> bool {
+        self == Self::Speed && count <= 1 << 12
+    }
+}
+
 /// How to build.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Plan<'a> {
@@ -38,7 +47,7 @@ pub(crate) struct Plan<'a> {
 /// The primitives that are worth handing to another thread, or a word to the progress callback.
 const GRAIN: usize = 512;
 
-/// Giving back the working memory of more primitives is slow enough to do beside the collapse.
+/// Giving back the working memory of more primitives is slow enough to do beside the refit.
 const MAX_QUICKLY_FREED: usize = 1 << 15;
 
 impl Bvh {
@@ -52,13 +61,11 @@ impl Bvh {
 
         // If only the caller's thread may read the primitives, the build stays there, and hands out one step at a time.
         let bvh = within(threads.filter(|_| primitives.is_shareable()), || -> Result<_> {
-            let nodes = {
-                let mut room = Room::new(count, (sort::WORDS + 1) * count)?;
-                let binary = binary_tree(primitives, room.blanks(), plan, &progress)?;
-                let freeing = threads.filter(|_| count > MAX_QUICKLY_FREED);
-                join(freeing, || drop(room), || collapse::wide_tree(&binary, plan)).1?
-            };
-            Self::fitted(nodes, primitives, threads)
+            let mut room = Room::new(count, (sort::WORDS + 1) * count)?;
+            let (ids, forks) = binary_tree(primitives, room.blanks(), plan, &progress)?;
+            let nodes = collapse::wide_tree(Subtree { ids, forks: &forks }, plan)?;
+            let freeing = threads.filter(|_| count > MAX_QUICKLY_FREED && primitives.is_shareable());
+            join(freeing, || drop((room, forks)), || Self::fitted(nodes, primitives, threads)).1
         })?;
         progress.finish()?;
         Ok(bvh)
@@ -66,12 +73,12 @@ impl Bvh {
 }
 
 /// For each primitive there is room for its box, the words of the sorts, and a spare word.
-fn binary_tree(
+fn binary_tree<'a>(
     primitives: impl Primitives,
-    (boxes, words): (Blank<Bounds>, Blank<u32>),
+    (boxes, words): (Blank<'a, Bounds>, Blank<'a, u32>),
     plan: &Plan,
     progress: &Progress,
-) -> Result<List<Binary>> {
+) -> Result<(&'a [u32], List<Fork>)> {
     let (bounds, whole) = read::read_boxes(primitives, boxes, plan.threads.filter(|_| primitives.is_shareable()))?;
     let (spare, words) = words.split_at_mut(bounds.len());
     within(plan.threads, || {

@@ -177,10 +177,8 @@ fn cost<S: Simd>(boxes: &[Bounds], counts: i32x8<S>) -> f32x8<S> {
 /// The box of a chunk, or of a sample of it that has both of its ends, where any outlier is.
 #[inline(always)]
 fn estimate<S: Simd>(simd: S, bounds: &[Bounds], ids: &[u32]) -> Bounds {
-    if let Ok(ids) = <&[u32; WIDTH]>::try_from(ids) {
-        Bounds::around_all(simd, look_up(simd, bounds, ids))
-    } else if ids.len() < 2 * SAMPLES {
-        Bounds::around(simd, bounds, ids)
+    if ids.len() < 2 * SAMPLES {
+        Bounds::around_few(simd, bounds, ids)
     } else {
         // An odd step does not fall in with the rows of a grid whose side is a power of two.
         Bounds::around(simd, bounds, ids.iter().step_by((ids.len() / SAMPLES) | 1))

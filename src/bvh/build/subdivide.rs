@@ -1,6 +1,6 @@
 //! Splitting sorted primitives in two, again and again, while keeping them sorted.
 
-use super::collapse::Binary;
+use super::binary::{Forest, Fork};
 use super::progress::PASSES_TO_SPLIT;
 use super::sort::Sorted;
 use super::split::{Split, Splitter};
@@ -14,21 +14,20 @@ const MAX_CHOSEN_DEPTH: usize = 40;
 const _: () = assert!(MAX_CHOSEN_DEPTH + (crate::MAX_TRIANGLES.ilog2() as usize) < crate::bvh::MAX_DEPTH);
 
 /// The fewest primitives that are worth an idle thread's taking.
-const MIN_OFFERED: usize = 64;
+const MIN_OFFERED: usize = 192;
 
-/// The binary tree in post-order: a branch comes straight after its second child.
-pub(super) fn binary_tree(
+/// The primitives in the order of their leaves, and the forks in post-order.
+pub(super) fn binary_tree<'a>(
     bounds: &[Bounds],
-    [x, y, z]: [Sorted; 3],
+    [x, y, z]: [Sorted<'a>; 3],
     spare: &mut [u32],
     plan: &Plan,
     progress: &Progress,
-) -> Result<List<Binary>> {
-    let set = Set { orders: [x.order, y.order, z.order], spare };
+) -> Result<(&'a [u32], List<Fork>)> {
+    let set = Set { orders: [&mut *x.order, y.order, z.order], spare };
     let job = Job { bounds, keys: [x.keys, y.keys, z.keys], plan, progress };
-    let mut builder = Builder::new(&job, set.len())?;
-    builder.subdivide(set, 0, false)?;
-    Ok(builder.nodes)
+    let forest = job.grow(set, 0, false)?;
+    Ok((x.order, forest.forks))
 }
 
 /// On each axis, what each primitive was sorted by.
@@ -40,47 +39,42 @@ struct Set<'a> {
     spare: &'a mut [u32],
 }
 
-impl<'a> Set<'a> {
+impl Set<'_> {
     fn len(&self) -> usize {
         self.spare.len()
     }
 
+    /// Moves one side of a split to the front of each order.
     #[inline(always)]
-    fn divide<S: Simd>(mut self, simd: S, Split { axis, at }: Split, keys: &Keys) -> (Self, Self) {
+    fn reorder<S: Simd>(&mut self, simd: S, Split { axis, at }: Split, keys: &Keys) {
         if at.max(self.len() - at) > WIDTH {
             let pivot = Pivot { keys: keys[axis], id: self.orders[axis][at] };
             for other in [(axis + 1) % 3, (axis + 2) % 3] {
                 pivot.partition(simd, self.orders[other], self.spare);
             }
-        } else {
+        } else if axis > 0 {
             // A leaf needs only the first order.
-            self.orders.swap(0, axis);
+            let [first, others @ ..] = &mut self.orders;
+            first.copy_from_slice(others[axis - 1]);
         }
-        self.split_at(at)
     }
 
     /// The same for a large set, with a thread for each of the two orders that change.
     #[inline(never)]
-    fn divide_side_by_side(
-        mut self,
-        threads: &Threads,
-        Split { axis, at }: Split,
-        keys: &Keys,
-    ) -> Result<(Self, Self)> {
+    fn reorder_side_by_side(&mut self, threads: &Threads, Split { axis, at }: Split, keys: &Keys) -> Result<()> {
         let (pivot, count) = (Pivot { keys: keys[axis], id: self.orders[axis][at] }, self.len());
         let reorder = |order: &mut [u32], spare: &mut [u32]| dispatch!(simd => pivot.partition(simd, order, spare));
         let [x, y, z] = &mut self.orders;
         let (one, other) = if axis == 0 { (y, z) } else { (x, if axis == 1 { z } else { y }) };
         let with_own_room = || List::filled(count - at + WIDTH, 0).map(|mut spare| reorder(other, &mut spare));
-        join(Some(threads), || reorder(one, self.spare), with_own_room).1?;
-        Ok(self.split_at(at))
+        join(Some(threads), || reorder(one, self.spare), with_own_room).1
     }
 
     #[inline(always)]
-    fn split_at(self, at: usize) -> (Self, Self) {
-        let ([x, y, z], spare) = (self.orders, self.spare.split_at_mut(at));
+    fn split_at(&mut self, at: usize) -> (Set<'_>, Set<'_>) {
+        let ([x, y, z], spare) = (&mut self.orders, self.spare.split_at_mut(at));
         let (x, y, z) = (x.split_at_mut(at), y.split_at_mut(at), z.split_at_mut(at));
-        (Self { orders: [x.0, y.0, z.0], spare: spare.0 }, Self { orders: [x.1, y.1, z.1], spare: spare.1 })
+        (Set { orders: [x.0, y.0, z.0], spare: spare.0 }, Set { orders: [x.1, y.1, z.1], spare: spare.1 })
     }
 }
 
@@ -119,7 +113,7 @@ impl Pivot<'_> {
 struct Builder<'a> {
     job: &'a Job<'a>,
     splitter: Splitter,
-    nodes: List<Binary>,
+    forest: Forest,
 }
 
 /// What all the builders of a tree share.
@@ -130,55 +124,69 @@ struct Job<'a> {
     progress: &'a Progress<'a>,
 }
 
-impl<'a> Builder<'a> {
-    fn new(job: &'a Job, count: usize) -> Result<Self> {
-        Ok(Self { job, splitter: Splitter::new(count)?, nodes: List::with_capacity(count / 3 + 1)? })
+impl Job<'_> {
+    /// The set's subtree, from a builder of its own.
+    fn grow(&self, set: Set, depth: usize, counted: bool) -> Result<Forest> {
+        let mut builder = Builder { job: self, splitter: Splitter::new(set.len())?, forest: Forest::new(set.len())? };
+        builder.subdivide_apart(set, depth, counted).map(|()| builder.forest)
+    }
+}
+
+impl Builder<'_> {
+    /// [`subdivide`](Self::subdivide), for a caller that is not in a kernel.
+    fn subdivide_apart(&mut self, mut set: Set, depth: usize, counted: bool) -> Result<()> {
+        dispatch!(simd => self.subdivide(simd, &mut set, depth, counted))
     }
 
-    /// Appends the set's subtree, and returns its box. `counted` says that the set's progress is reported further up.
-    fn subdivide(&mut self, set: Set, depth: usize, counted: bool) -> Result<Bounds> {
-        let (count, Job { bounds, keys, plan, progress }) = (set.len(), self.job);
-        if !counted && count <= GRAIN {
-            progress.advance(count * PASSES_TO_SPLIT)?;
+    /// Adds the set's subtree to the forest. `counted` says that the set's progress is reported further up.
+    #[inline(always)]
+    fn subdivide<S: Simd>(&mut self, simd: S, set: &mut Set, depth: usize, counted: bool) -> Result<()> {
+        if !counted && set.len() <= GRAIN {
+            self.job.progress.advance(set.len() * PASSES_TO_SPLIT)?;
         }
-        if count <= WIDTH {
-            self.nodes.push(Binary::leaf(set.orders[0]))?;
-            return Ok(Bounds::around(BASELINE, bounds, set.orders[0].iter()));
+        if set.len() <= WIDTH {
+            return self.forest.add_leaf(Bounds::around_few(simd, self.job.bounds, set.orders[0]), set.len());
         }
+        outlined!(simd, move self.fork(simd, set, depth))
+    }
 
-        let (first, second) = match plan.threads {
-            // Near the root there are fewer sets than threads.
-            Some(threads) if count > GRAIN && depth < threads.count().ilog2() as usize => {
-                let split = dispatch!(simd => self.choose(simd, &set, depth));
-                set.divide_side_by_side(threads, split, keys)?
-            }
-            _ => dispatch!(simd => { let split = self.choose(simd, &set, depth); set.divide(simd, split, keys) }),
-        };
-        let (depth, counted) = (depth + 1, count <= GRAIN);
-        let (bounds, second_start) = match plan.threads {
+    /// The steps that have large frames are out of line, so that those are not on the stack at every level.
+    #[inline(always)]
+    fn fork<S: Simd>(&mut self, simd: S, set: &mut Set, depth: usize) -> Result<()> {
+        let at = outlined!(simd, self.split(simd, set, depth))?;
+        let (depth, counted) = (depth + 1, set.len() <= GRAIN);
+        let (mut first, mut second) = set.split_at(at);
+        match self.job.plan.threads {
             Some(threads) if first.len().min(second.len()) >= MIN_OFFERED => {
-                self.subdivide_side_by_side(threads, first, second, depth, counted)?
+                self.subdivide_side_by_side(threads, first, second, depth, counted)?;
             }
             _ => {
-                let first = self.subdivide(first, depth, counted)?;
-                let second_start = self.nodes.len();
-                (first.with(BASELINE, &self.subdivide(second, depth, counted)?), second_start)
+                self.subdivide(simd, &mut first, depth, counted)?;
+                self.subdivide(simd, &mut second, depth, counted)?;
             }
-        };
-        self.nodes.push(Binary::branch(&self.nodes, second_start, bounds.area(BASELINE)))?;
-        Ok(bounds)
-    }
-
-    #[inline(always)]
-    fn choose<S: Simd>(&mut self, simd: S, set: &Set, depth: usize) -> Split {
-        let [x, y, z] = &set.orders;
-        match depth < MAX_CHOSEN_DEPTH {
-            true => self.splitter.choose(simd, self.job.bounds, [x, y, z], self.job.plan.packing),
-            false => Split::middle(set.len()),
         }
+        outlined!(simd, self.forest.join(simd))
     }
 
-    /// Lets an idle thread take the second set. Returns the box around both, and where the second's nodes start.
+    /// Moves the primitives of the first child to the front, and returns their number.
+    #[inline(always)]
+    fn split<S: Simd>(&mut self, simd: S, set: &mut Set, depth: usize) -> Result<usize> {
+        let (Job { bounds, keys, plan, .. }, [x, y, z]) = (self.job, &set.orders);
+        let split = match depth < MAX_CHOSEN_DEPTH {
+            true => self.splitter.choose(simd, bounds, [x, y, z], plan.packing),
+            false => Split::middle(set.len()),
+        };
+        match plan.threads {
+            // Near the root there are fewer sets than threads.
+            Some(threads) if set.len() > GRAIN && depth < threads.count().ilog2() as usize => {
+                set.reorder_side_by_side(threads, split, keys)?;
+            }
+            _ => set.reorder(simd, split, keys),
+        }
+        Ok(split.at)
+    }
+
+    /// Lets an idle thread take the second set.
     #[inline(never)]
     fn subdivide_side_by_side(
         &mut self,
@@ -187,20 +195,14 @@ impl<'a> Builder<'a> {
         second: Set,
         depth: usize,
         counted: bool,
-    ) -> Result<(Bounds, usize)> {
+    ) -> Result<()> {
         let job = self.job;
-        let build_apart = |set: Set| -> Result<_> {
-            let mut builder = Builder::new(job, set.len())?;
-            Ok((builder.subdivide(set, depth, counted)?, builder.nodes))
-        };
-        let (first, second) = offer(threads, || self.subdivide(first, depth, counted), second, build_apart);
-        let (first, second_start) = (first?, self.nodes.len());
-        let second = match second {
-            Offer::Declined(set) => self.subdivide(set, depth, counted)?,
-            Offer::Done(built) => {
-                built.and_then(|(bounds, nodes)| self.nodes.extend_from_slice(&nodes).map(|()| bounds))?
-            }
-        };
-        Ok((first.with(BASELINE, &second), second_start))
+        let grow_apart = |set: Set| job.grow(set, depth, counted);
+        let (first, second) = offer(threads, || self.subdivide_apart(first, depth, counted), second, grow_apart);
+        first?;
+        match second {
+            Offer::Declined(set) => self.subdivide_apart(set, depth, counted),
+            Offer::Done(forest) => self.forest.append(&forest?),
+        }
     }
 }
