@@ -15,6 +15,9 @@ const MIN_LEAVES: usize = 1 << 14;
 /// The leaves that are worth handing to another thread.
 const GRAIN: usize = 1024;
 
+/// The indices of the leaf that is this much later start to load.
+const LOOK_AHEAD: usize = 16;
+
 impl Bvh {
     pub fn add_hints(&mut self, reader: Reader, threads: Option<&Threads>) -> Result<()> {
         if !self.needs_hints() || !reader.is_indexed() {
@@ -22,8 +25,11 @@ impl Bvh {
         }
         let leaves: &[GridNode] = &self.leaves;
         self.hints = List::filled_in_runs(threads, (leaves.len(), Hint::default()), GRAIN, |start, hints| {
-            dispatch!(simd => for (hint, leaf) in hints.iter_mut().zip(&leaves[start..]) {
-                *hint = reader.hint(simd, &leaf.view().named(simd));
+            dispatch!(simd => for (hint, index) in hints.iter_mut().zip(start..) {
+                if let Some(later) = leaves.get(index + LOOK_AHEAD) {
+                    reader.prefetch_indices(&later.view().named(simd));
+                }
+                *hint = reader.hint(simd, &leaves[index].view().named(simd));
             });
             Ok(())
         })?;

@@ -11,6 +11,9 @@ use crate::{Aabb, List, Result};
 /// The leaves that are worth handing to another thread.
 const GRAIN: usize = 48;
 
+/// A large tree is handed out in this many runs. Prefetching stops short of the end of each.
+const RUNS: usize = 128;
+
 /// A larger mesh does not fit the last cache along with its tree, and prefetching begins to pay.
 const MAX_CACHED_PRIMITIVES: usize = 1 << 18;
 
@@ -24,10 +27,11 @@ impl Bvh {
         self.revision = Self::next_revision();
 
         let threads = threads.filter(|_| primitives.is_shareable());
+        let grain = GRAIN.max((self.leaves.len() / RUNS).next_multiple_of(GROUP));
         for_each_run(
             threads,
             (&mut self.leaves[..], leaf_bounds),
-            GRAIN,
+            grain,
             &|_, (leaves, bounds)| dispatch!(simd => fit_leaves(simd, primitives, leaves, bounds)),
         )?;
         self.branches.fit(&mut bounds);

@@ -13,7 +13,7 @@ use binary::{Fork, Subtree};
 use progress::Progress;
 
 use super::{Bounds, Bvh, MAX_TRIANGLES, Primitives};
-use crate::memory::{Blank, Room, fill};
+use crate::memory::{Blank, Room};
 use crate::threads::{Threads, join, within};
 use crate::{Error, List, Result};
 
@@ -61,7 +61,7 @@ impl Bvh {
 
         // If only the caller's thread may read the primitives, the build stays there, and hands out one step at a time.
         let bvh = within(threads.filter(|_| primitives.is_shareable()), || -> Result<_> {
-            let mut room = Room::new(count, (sort::WORDS + 1) * count)?;
+            let mut room = Room::new(count, sort::WORDS * count)?;
             let (ids, forks) = binary_tree(primitives, room.blanks(), plan, &progress)?;
             let nodes = collapse::wide_tree(Subtree { ids, forks: &forks }, plan)?;
             let freeing = threads.filter(|_| count > MAX_QUICKLY_FREED && primitives.is_shareable());
@@ -72,7 +72,7 @@ impl Bvh {
     }
 }
 
-/// For each primitive there is room for its box, the words of the sorts, and a spare word.
+/// For each primitive there is room for its box, and for the words of the sorts.
 fn binary_tree<'a>(
     primitives: impl Primitives,
     (boxes, words): (Blank<'a, Bounds>, Blank<'a, u32>),
@@ -80,9 +80,8 @@ fn binary_tree<'a>(
     progress: &Progress,
 ) -> Result<(&'a [u32], List<Fork>)> {
     let (bounds, whole) = read::read_boxes(primitives, boxes, plan.threads.filter(|_| primitives.is_shareable()))?;
-    let (spare, words) = words.split_at_mut(bounds.len());
     within(plan.threads, || {
-        let sorted = sort::along_each_axis(bounds, &whole, words, plan.threads, progress)?;
-        subdivide::binary_tree(bounds, sorted, fill(spare, 0), plan, progress)
+        let (sorted, mut spare) = sort::along_each_axis(bounds, &whole, words, plan.threads, progress)?;
+        subdivide::binary_tree(bounds, sorted, &mut spare, plan, progress)
     })
 }

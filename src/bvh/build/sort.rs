@@ -28,6 +28,9 @@ pub(super) struct Sorted<'a> {
     pub keys: &'a [u32],
 }
 
+/// Two words for each primitive, which a sort has no more use for. Unlike fresh ones, they are already mapped.
+pub(super) type Spare = List<[u32; 2]>;
+
 /// The words of room that the results take for each primitive.
 pub(super) const WORDS: usize = 6;
 
@@ -37,26 +40,29 @@ pub(super) fn along_each_axis<'a>(
     room: Blank<'a, u32>,
     threads: Option<&Threads>,
     progress: &Progress,
-) -> Result<[Sorted<'a>; 3]> {
+) -> Result<([Sorted<'a>; 3], Spare)> {
     let (x, room) = room.split_at_mut(2 * bounds.len());
     let (y, z) = room.split_at_mut(2 * bounds.len());
     let finish = |sort: Result<Sort<'a>>, axis: usize| {
-        let sorted = sort?.finish(bounds, axis)?;
-        progress.advance(bounds.len()).map(|()| sorted)
+        let finished = sort?.finish(bounds, axis)?;
+        progress.advance(bounds.len()).map(|()| finished)
     };
-    let along = |axis: usize, room: Blank<'a, u32>| finish(Sort::begin(bounds, whole, axis, room), axis);
+    let begin = |axis: usize, room: Blank<'a, u32>| Sort::begin(bounds, whole, axis, room);
+    // Only the last sort's spare is kept.
+    let along = |axis: usize, room: Blank<'a, u32>| finish(begin(axis, room), axis).map(|(sorted, _)| sorted);
     let (x, (y, z)) = if threads.is_some_and(|threads| threads.count() == 2) {
         // Each thread does a sort and a half: one begins the third before its own, and the other finishes it after.
         let begin_third = |y: Blank<'a, u32>, z: Blank<'a, u32>| {
-            let third = Sort::begin(bounds, whole, 2, z);
+            let third = begin(2, z);
             join(threads, || along(1, y), || finish(third, 2))
         };
         let (others, x) = join(threads, || begin_third(y, z), || along(0, x));
         (x, others)
     } else {
-        join(threads, || along(0, x), || join(threads, || along(1, y), || along(2, z)))
+        join(threads, || along(0, x), || join(threads, || along(1, y), || finish(begin(2, z), 2)))
     };
-    Ok([x?, y?, z?])
+    let (x, y, (z, spare)) = (x?, y?, z?);
+    Ok(([x, y, z], spare))
 }
 
 /// A radix sort that has only its last digit left. That pass reads its input from start to end, which is the quickest way
@@ -67,8 +73,8 @@ struct Sort<'a> {
     entries: List<Entry>,
 }
 
-/// A key above its primitive's number.
-type Entry = u64;
+/// A key and its primitive's number.
+type Entry = [u32; 2];
 
 impl<'a> Sort<'a> {
     fn begin(bounds: &[Bounds], whole: &Aabb, axis: usize, room: Blank<'a, u32>) -> Result<Self> {
@@ -81,16 +87,15 @@ impl<'a> Sort<'a> {
         Ok(Self { entries: by_first_digit(keys)?, keys, order })
     }
 
-    fn finish(self, bounds: &[Bounds], axis: usize) -> Result<Sorted<'a>> {
-        let (keys, order) = (self.keys, fill(self.order, 0));
-        by_digit(1, self.entries.iter().copied(), order, |entry| entry as u32)?;
+    fn finish(self, bounds: &[Bounds], axis: usize) -> Result<(Sorted<'a>, Spare)> {
+        let (keys, order, mut entries) = (self.keys, fill(self.order, 0), self.entries);
+        by_digit(1, entries.iter().copied(), order, |[_, id]| id)?;
         if is_crowded(order, keys, bounds, axis) {
             keys.iter_mut().zip(bounds).for_each(|(key, bounds)| *key = float_key(bounds.twice_center(axis)));
-            let mut entries = self.entries;
             by_digit(1, by_first_digit(keys)?.iter().copied(), &mut entries, |entry| entry)?;
-            by_digit(2, entries.iter().copied(), order, |entry| entry as u32)?;
+            by_digit(2, entries.iter().copied(), order, |[_, id]| id)?;
         }
-        Ok(Sorted { order, keys })
+        Ok((Sorted { order, keys }, entries))
     }
 }
 
@@ -120,8 +125,8 @@ fn float_key(position: f32) -> u32 {
 
 /// The entries of some keys, in the order of their lowest digits. If they are few, they are wholly in order.
 fn by_first_digit(keys: &[u32]) -> Result<List<Entry>> {
-    let unsorted = keys.iter().enumerate().map(|(id, &key)| Entry::from(key) << u32::BITS | id as Entry);
-    let mut entries = List::filled(keys.len(), 0)?;
+    let unsorted = keys.iter().enumerate().map(|(id, &key)| [key, id as u32]);
+    let mut entries = List::filled(keys.len(), [0; 2])?;
     by_digit(0, unsorted, &mut entries, |entry| entry)?;
     if keys.len() < MIN_FOR_RADIX {
         entries.sort_unstable();
@@ -144,7 +149,7 @@ fn by_digit<T>(
         to.iter_mut().zip(entries).for_each(|(to, entry)| *to = kept(entry));
         return Ok(());
     }
-    let digit = |entry: Entry| (entry >> (u32::BITS + place * DIGIT_BITS)) as usize % DIGIT_VALUES;
+    let digit = |[key, _]: Entry| (key >> (place * DIGIT_BITS)) as usize % DIGIT_VALUES;
     let mut room = List::filled(DIGIT_VALUES + to.len(), 0_u32)?;
     let (counts, ranks) = room.split_at_mut(DIGIT_VALUES);
     for (rank, entry) in ranks.iter_mut().zip(entries.clone()) {
@@ -187,7 +192,7 @@ mod tests {
             let (bounds, whole) = read_boxes(&boxes[..], &mut places, None).unwrap();
             for threads in [None, Some(&two)] {
                 let sorts = along_each_axis(bounds, &whole, &mut words, threads, &Progress::new(None, count).unwrap());
-                for (axis, sorted) in sorts.unwrap().into_iter().enumerate() {
+                for (axis, sorted) in sorts.unwrap().0.into_iter().enumerate() {
                     let mut expected: Vec<_> = (0..count as u32).collect();
                     expected.sort_by_key(|&id| centres[id as usize][axis] as i64);
                     assert_eq!(sorted.order, expected, "{count} out to {farthest}, along {axis}");

@@ -20,7 +20,7 @@ const MIN_OFFERED: usize = 192;
 pub(super) fn binary_tree<'a>(
     bounds: &[Bounds],
     [x, y, z]: [Sorted<'a>; 3],
-    spare: &mut [u32],
+    spare: &mut [[u32; 2]],
     plan: &Plan,
     progress: &Progress,
 ) -> Result<(&'a [u32], List<Fork>)> {
@@ -33,10 +33,10 @@ pub(super) fn binary_tree<'a>(
 /// On each axis, what each primitive was sorted by.
 type Keys<'a> = [&'a [u32]; 3];
 
-/// Some primitives, in order along each axis, and as much working room.
+/// Some primitives, in order along each axis, and two words of working room for each.
 struct Set<'a> {
     orders: [&'a mut [u32]; 3],
-    spare: &'a mut [u32],
+    spare: &'a mut [[u32; 2]],
 }
 
 impl Set<'_> {
@@ -50,7 +50,7 @@ impl Set<'_> {
         if at.max(self.len() - at) > WIDTH {
             let pivot = Pivot { keys: keys[axis], id: self.orders[axis][at] };
             for other in [(axis + 1) % 3, (axis + 2) % 3] {
-                pivot.partition(simd, self.orders[other], self.spare);
+                pivot.partition(simd, self.orders[other], self.spare.as_flattened_mut());
             }
         } else if axis > 0 {
             // A leaf needs only the first order.
@@ -61,13 +61,13 @@ impl Set<'_> {
 
     /// The same for a large set, with a thread for each of the two orders that change.
     #[inline(never)]
-    fn reorder_side_by_side(&mut self, threads: &Threads, Split { axis, at }: Split, keys: &Keys) -> Result<()> {
+    fn reorder_side_by_side(&mut self, threads: &Threads, Split { axis, at }: Split, keys: &Keys) {
         let (pivot, count) = (Pivot { keys: keys[axis], id: self.orders[axis][at] }, self.len());
         let reorder = |order: &mut [u32], spare: &mut [u32]| dispatch!(simd => pivot.partition(simd, order, spare));
         let [x, y, z] = &mut self.orders;
         let (one, other) = if axis == 0 { (y, z) } else { (x, if axis == 1 { z } else { y }) };
-        let with_own_room = || List::filled(count - at + WIDTH, 0).map(|mut spare| reorder(other, &mut spare));
-        join(Some(threads), || reorder(one, self.spare), with_own_room).1
+        let spare = self.spare.as_flattened_mut().split_at_mut(count);
+        join(Some(threads), || reorder(one, spare.0), || reorder(other, spare.1));
     }
 
     #[inline(always)]
@@ -153,7 +153,7 @@ impl Builder<'_> {
     /// The steps that have large frames are out of line, so that those are not on the stack at every level.
     #[inline(always)]
     fn fork<S: Simd>(&mut self, simd: S, set: &mut Set, depth: usize) -> Result<()> {
-        let at = outlined!(simd, self.split(simd, set, depth))?;
+        let at = outlined!(simd, self.split(simd, set, depth));
         let (depth, counted) = (depth + 1, set.len() <= GRAIN);
         let (mut first, mut second) = set.split_at(at);
         match self.job.plan.threads {
@@ -170,7 +170,7 @@ impl Builder<'_> {
 
     /// Moves the primitives of the first child to the front, and returns their number.
     #[inline(always)]
-    fn split<S: Simd>(&mut self, simd: S, set: &mut Set, depth: usize) -> Result<usize> {
+    fn split<S: Simd>(&mut self, simd: S, set: &mut Set, depth: usize) -> usize {
         let (Job { bounds, keys, plan, .. }, [x, y, z]) = (self.job, &set.orders);
         let split = match depth < MAX_CHOSEN_DEPTH {
             true => self.splitter.choose(simd, bounds, [x, y, z], plan.packing),
@@ -179,11 +179,11 @@ impl Builder<'_> {
         match plan.threads {
             // Near the root there are fewer sets than threads.
             Some(threads) if set.len() > GRAIN && depth < threads.count().ilog2() as usize => {
-                set.reorder_side_by_side(threads, split, keys)?;
+                set.reorder_side_by_side(threads, split, keys);
             }
             _ => set.reorder(simd, split, keys),
         }
-        Ok(split.at)
+        split.at
     }
 
     /// Lets an idle thread take the second set.
