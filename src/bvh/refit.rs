@@ -11,7 +11,7 @@ use crate::{Aabb, List, Result};
 /// The leaves that are worth handing to another thread.
 const GRAIN: usize = 48;
 
-/// A large tree is handed out in this many runs. Prefetching stops short of the end of each.
+/// A large tree is handed out in at most about this many runs. Prefetching stops short of the end of each.
 const RUNS: usize = 128;
 
 /// A larger mesh does not fit the last cache along with its tree, and prefetching begins to pay.

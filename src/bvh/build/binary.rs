@@ -11,15 +11,16 @@ use crate::{List, Result};
 /// A branch of the binary tree.
 #[derive(Clone, Copy)]
 pub(super) struct Fork {
+    /// The first child's. The second has the rest.
     first: Size,
     /// The wide branches that its subtree makes, if it becomes one itself.
     branches: u32,
     /// Entry `i` is the first child's share of `i + 1` lanes of a wide branch, or 0 if the fork had better stay whole.
-    /// It has all eight only where it is that branch.
+    /// The last is never 0: it applies where the fork itself becomes the wide branch.
     shares: [u8; WIDTH],
 }
 
-/// That of a subtree.
+/// How many primitives and forks a subtree has.
 #[derive(Clone, Copy)]
 struct Size {
     ids: u32,
@@ -40,23 +41,26 @@ struct Summary {
 impl Summary {
     /// For each number of lanes, the best way to divide them between two subtrees: its cost, its wide branches, and the
     /// first's share. One lane cannot be divided, and the share of that is 0.
+    ///
+    /// No cost is negative, so they compare as integers, and their last bits are free to name the share. Those bits are
+    /// zero for the balanced one, which therefore wins a tie. Where every cost has overflowed, that keeps out the shares
+    /// that are impossible, whose costs are infinite too.
     #[inline(always)]
     fn divisions<S: Simd>(simd: S, first: &Self, second: &Self) -> (f32x8<S>, u32x8<S>, i32x8<S>) {
         const SHARE_BITS: i32 = WIDTH as i32 - 1;
-        let even_shares = i32x8::from_fn(simd, |lane| (lane as i32 + 1) / 2);
+        let balanced = i32x8::from_fn(simd, |lane| (lane as i32 + 1) / 2);
         let mut second_costs = f32x8::load_array_ref(simd, &second.costs);
         let mut second_branches = u32x8::load_array_ref(simd, &second.branches);
-        let (mut best, mut branches) = (f32x8::splat(simd, f32::INFINITY).bitcast::<i32x8<S>>(), second_branches);
+        let (mut best, mut branches) = (f32x8::splat(simd, f32::INFINITY).bitcast::<i32x8<S>>(), u32x8::splat(simd, 0));
         for share in 1..WIDTH {
             second_costs = second_costs.shift_elements_right::<1>(f32::INFINITY);
             second_branches = second_branches.shift_elements_right::<1>(0);
-            // Costs compare as integers. Their last bits name the share, in such a way that an even one wins a tie.
             let costs = (second_costs + first.costs[share - 1]).bitcast::<i32x8<S>>();
-            let tried = (costs & !SHARE_BITS) | (even_shares ^ share as i32);
+            let tried = (costs & !SHARE_BITS) | (balanced ^ share as i32);
             branches = tried.simd_le(best).select(second_branches + first.branches[share - 1], branches);
             best = best.min(tried);
         }
-        ((best & !SHARE_BITS).bitcast(), branches, (best & SHARE_BITS) ^ even_shares)
+        ((best & !SHARE_BITS).bitcast(), branches, (best & SHARE_BITS) ^ balanced)
     }
 }
 
@@ -87,14 +91,16 @@ impl Forest {
 
     /// Gives the last two subtrees a parent.
     #[inline(always)]
-    pub fn join<S: Simd>(&mut self, simd: S) -> Result<()> {
+    pub fn add_fork<S: Simd>(&mut self, simd: S) -> Result<()> {
         let [first, second] = self.roots.last_chunk_mut().expect("a fork has two children");
         let (costs, branches, shares) = Summary::divisions(simd, first, second);
         let bounds = first.bounds.with(simd, &second.bounds);
-        // Even a branch without area costs something, so that there are no more of them than needed.
+        // Even a branch without area costs something, so that there are no more of them than needed. Boxes end at
+        // the tree's reach, so a sum of areas may be infinite, but is never NaN.
         let own_cost = costs[WIDTH - 1] + bounds.area(simd) + f32::MIN_POSITIVE;
         let own_branches = branches[WIDTH - 1] + 1;
         let shares = costs.simd_le(own_cost).select(shares, i32x8::splat(simd, 0));
+        debug_assert!(shares[WIDTH - 1] > 0);
         let branches = shares.simd_eq(0).select(u32x8::splat(simd, own_branches), branches);
         let fork =
             Fork { first: first.size, branches: own_branches, shares: shares.to_array().map(|share| share as u8) };
@@ -149,4 +155,70 @@ fn spread_children<'a>(ids: &'a [u32], forks: &'a [Fork], lanes: &mut [Subtree<'
     let share = usize::from(root.shares[lanes.len() - 1]);
     let (used, rest) = (spread(ids.0, forks.0, &mut lanes[..share]), lanes.len() - share);
     used + spread(ids.1, forks.1, &mut lanes[used..][..rest])
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::Aabb;
+    use crate::geometry::Boxes;
+
+    /// Grows a subtree that is cut as the dice say. Returns its least cost in each number of lanes, worked out plainly.
+    fn grow(forest: &mut Forest, leaves: &[Bounds], dice: &[usize]) -> [f64; WIDTH] {
+        if let [leaf] = leaves {
+            forest.add_leaf(*leaf, 1).unwrap();
+            return [0.0; WIDTH];
+        }
+        let at = 1 + dice[0] % (leaves.len() - 1);
+        let (first, second) = (grow(forest, &leaves[..at], &dice[1..]), grow(forest, &leaves[at..], &dice[at..]));
+        dispatch!(simd => forest.add_fork(simd)).unwrap();
+        let divided = |lanes: usize| {
+            (1..lanes).map(|share| first[share - 1] + second[lanes - share - 1]).fold(f64::INFINITY, f64::min)
+        };
+        std::array::from_fn(|index| divided(index + 1).min(divided(WIDTH) + area(leaves)))
+    }
+
+    fn area(leaves: &[Bounds]) -> f64 {
+        leaves.iter().fold(Bounds::EMPTY, |union, leaf| union.with(BASELINE, leaf)).area(BASELINE).into()
+    }
+
+    /// The total area of the wide branches that are planned, after checking their number and their children.
+    fn planned_cost(tree: &Subtree, leaves: &[Bounds]) -> f64 {
+        if tree.forks.is_empty() {
+            return 0.0;
+        }
+        let mut room = Default::default();
+        let children = tree.children(&mut room);
+        assert!(children.len() > 1 && children.iter().flat_map(|child| child.ids).eq(tree.ids));
+        assert_eq!(tree.branch_count(), 1 + children.iter().map(Subtree::branch_count).sum::<usize>());
+        let below: f64 = children.iter().map(|child| planned_cost(child, leaves)).sum();
+        below + area(&leaves[tree.ids[0] as usize..][..tree.ids.len()])
+    }
+
+    fn seeded() -> ProptestConfig {
+        ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        /// A poor plan would only slow queries. At the least scale nothing has area, and at the greatest the sums overflow.
+        #[test]
+        fn the_plan_is_whole_and_has_the_least_area(
+            throws in prop::collection::vec(([0.0..1_f32, 0.0..1_f32, 0.0..1_f32], 0..1000_usize), 1..200),
+            scale in prop::sample::select(&[0.0, 1.0, 1.0, 4e18_f32][..]),
+        ) {
+            let leaf = |at: Vec3| Bounds::of(&Boxes::splat(BASELINE, &Aabb::new(at * scale, (at + 0.01) * scale)));
+            let (leaves, dice): (Vec<_>, Vec<_>) = throws.iter().map(|&(at, die)| (leaf(at.into()), die)).unzip();
+            let mut forest = Forest::new(leaves.len()).unwrap();
+            let least = grow(&mut forest, &leaves, &dice)[0];
+            let ids: Vec<_> = (0..leaves.len() as u32).collect();
+            let cost = planned_cost(&Subtree { ids: &ids, forks: &forest.forks }, &leaves);
+            prop_assert!(cost <= least * 1.0001 || least > f32::MAX.into(), "{cost} and not {least}");
+        }
+    }
 }

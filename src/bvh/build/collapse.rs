@@ -89,6 +89,7 @@ impl<B: Stored + Send> Site<'_, B> {
     /// Puts each parent in its place, and their descendants in the site.
     #[inline(always)]
     fn place_families(&mut self, parents: &[&Subtree], places: Blank<B>) {
+        assert_eq!(parents.len(), places.len());
         if self.threads.is_some() && parents.len() > 1 && leaves_below(parents) >= MIN_DIVIDED {
             return self.place_side_by_side(parents, places);
         }

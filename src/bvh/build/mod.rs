@@ -27,11 +27,13 @@ pub(crate) enum Packing {
     Memory,
 }
 
+/// More would not stay in the caches. Fetching a branch then takes longer than unpacking a smaller one.
+const MAX_FLOAT_BRANCHES: usize = 1 << 12;
+
 impl Packing {
-    /// Whether so many branches are stored as floats. More would not stay in the caches, and fetching one would then take
-    /// longer than unpacking a smaller one.
+    /// Whether so many branches are stored as floats.
     pub(super) fn has_float_branches(self, count: usize) -> bool {
-        self == Self::Speed && count <= 1 << 12
+        self == Self::Speed && count <= MAX_FLOAT_BRANCHES
     }
 }
 
@@ -62,7 +64,7 @@ impl Bvh {
         // If only the caller's thread may read the primitives, the build stays there, and hands out one step at a time.
         let bvh = within(threads.filter(|_| primitives.is_shareable()), || -> Result<_> {
             let mut room = Room::new(count, sort::WORDS * count)?;
-            let (ids, forks) = binary_tree(primitives, room.blanks(), plan, &progress)?;
+            let (ids, forks) = sort_and_split(primitives, room.blanks(), plan, &progress)?;
             let nodes = collapse::wide_tree(Subtree { ids, forks: &forks }, plan)?;
             let freeing = threads.filter(|_| count > MAX_QUICKLY_FREED && primitives.is_shareable());
             join(freeing, || drop((room, forks)), || Self::fitted(nodes, primitives, threads)).1
@@ -72,8 +74,8 @@ impl Bvh {
     }
 }
 
-/// For each primitive there is room for its box, and for the words of the sorts.
-fn binary_tree<'a>(
+/// Returns the binary tree. For each primitive there is room for its box, and for the words of the sorts.
+fn sort_and_split<'a>(
     primitives: impl Primitives,
     (boxes, words): (Blank<'a, Bounds>, Blank<'a, u32>),
     plan: &Plan,

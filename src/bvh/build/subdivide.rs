@@ -165,7 +165,7 @@ impl Builder<'_> {
                 self.subdivide(simd, &mut second, depth, counted)?;
             }
         }
-        outlined!(simd, self.forest.join(simd))
+        outlined!(simd, self.forest.add_fork(simd))
     }
 
     /// Moves the primitives of the first child to the front, and returns their number.
