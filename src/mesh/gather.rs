@@ -79,7 +79,7 @@ impl Reader<'_> {
                 return None;
             }
             // SAFETY: another triangle follows it.
-            highest = highest.max(unsafe { self.four_indices(index_format, id) });
+            highest = highest.max(unsafe { self.four_indices(simd, index_format, id) });
         }
         if bits(highest.simd_ge(self.followed_vertices())) & 0b111 != 0 {
             return None;
@@ -284,9 +284,10 @@ impl Reader<'_> {
         for (pair, ids) in pairs.iter_mut().zip(ids.chunks_exact(2)) {
             let (first, second) = (load_alone(&ids[0]), load_alone(&ids[1]));
             // SAFETY: another triangle follows each of these.
-            let (first, second) =
-                unsafe { (self.four_indices(index_format, first), self.four_indices(index_format, second)) };
-            *pair = u32x4::load_array(simd, first).combine(u32x4::load_array(simd, second));
+            let (first, second) = unsafe {
+                (self.four_indices(simd, index_format, first), self.four_indices(simd, index_format, second))
+            };
+            *pair = first.combine(second);
         }
         let highest = pairs[0].max(pairs[1]).max(pairs[2].max(pairs[3]));
         if bits(highest.simd_ge(followed)) & 0b0111_0111 != 0 {
@@ -306,14 +307,18 @@ impl Reader<'_> {
     /// # Safety
     /// The next triangle must exist.
     #[inline(always)]
-    unsafe fn four_indices(self, index_format: u32, id: u32) -> [u32; 4] {
+    unsafe fn four_indices<S: Simd>(self, simd: S, index_format: u32, id: u32) -> u32x4<S> {
         let address = self.triangle_address(id);
         match index_format {
             // SAFETY: the mesh was checked to have an array of this format, and the next triangle covers the fourth.
-            INDEX_U32 => unsafe { address.cast::<[u32; 4]>().read_unaligned() },
-            // SAFETY: as above.
-            INDEX_U16 => unsafe { address.cast::<[u16; 4]>().read_unaligned() }.map(u32::from),
-            _ => [0, 1, 2, 3].map(|corner| id.wrapping_mul(3).wrapping_add(corner)),
+            INDEX_U32 => unsafe { address.cast::<[u32; 4]>().read_unaligned() }.simd_into(simd),
+            INDEX_U16 => {
+                // SAFETY: as above.
+                let four = unsafe { address.cast::<u64>().read_unaligned() };
+                // From an array, the compiler would widen each index alone.
+                simd.widen_u16x8(u64x2::load_array(simd, [four, 0]).bitcast()).0
+            }
+            _ => [0, 1, 2, 3].map(|corner| id.wrapping_mul(3).wrapping_add(corner)).simd_into(simd),
         }
     }
 

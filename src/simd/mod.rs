@@ -20,7 +20,7 @@ mod twice;
 mod vec3;
 
 pub(crate) use fearless_simd::prelude::*;
-pub(crate) use fearless_simd::{f32x4, f32x8, i32x8, mask32x4, mask32x8, u32x4, u32x8};
+pub(crate) use fearless_simd::{f32x4, f32x8, i32x8, mask32x4, mask32x8, u32x4, u32x8, u64x2};
 pub(crate) use lanes::*;
 pub use level::SimdLevel;
 #[cfg(feature = "capi")]
