@@ -2,10 +2,10 @@
 
 use super::node::ABSENT;
 use super::refit::all_present;
-use super::{Bvh, MEMBER_BITS, Primitives, Stored};
+use super::{Bvh, GridNode, MEMBER_BITS, Primitives, Stored};
 use crate::mesh::{PackedLeaf, Reader};
 use crate::simd::*;
-use crate::threads::{Threads, for_each_run};
+use crate::threads::{Threads, join};
 use crate::{Error, List, Mesh, Result};
 
 /// A party's ticket must hold a slot. Even the largest model has fewer leaves, unless a quarter of their lanes are unused.
@@ -18,31 +18,24 @@ impl Bvh {
     /// Copies the triangles that the tree was fitted to.
     pub fn pack(&mut self, reader: Reader, threads: Option<&Threads>) -> Result<()> {
         Error::unless_within("leaves of a packed model", self.leaves.len(), MAX_LEAVES)?;
-        self.slots = List::filled(self.primitive_count(), 0)?;
-        for (first, leaf) in (0..).step_by(WIDTH).zip(&self.leaves) {
-            leaf.view().primitives().zip(first..).for_each(|(id, slot)| self.slots[id as usize] = slot);
-        }
-        self.packed = List::filled(self.leaves.len(), PackedLeaf::UNUSED)?;
-        self.repack(reader, threads)
+        let (leaves, threads) = (&self.leaves[..], threads.filter(|_| reader.is_shareable()));
+        let copy = |start: usize, run: &mut [PackedLeaf]| copy_leaves(reader, &leaves[start..], run);
+        let (slots, packed) = join(
+            threads,
+            || slots(leaves, reader.count()),
+            || List::filled_in_runs(threads, (leaves.len(), PackedLeaf::UNUSED), GRAIN, copy),
+        );
+        (self.slots, self.packed) = (slots?, packed?);
+        Ok(())
     }
 
     /// Copies them again to where they are, if it is packed.
-    pub fn repack(&mut self, reader: Reader, threads: Option<&Threads>) -> Result<()> {
+    pub fn repack(&mut self, reader: Reader) -> Result<()> {
         // From C, a model can be refitted to its own copy.
         if reader.mesh().shows(&self.packed) {
             return Ok(());
         }
-        let leaves = &self.leaves[..];
-        for_each_run(threads.filter(|_| reader.is_shareable()), &mut self.packed[..], GRAIN, &|start, run| {
-            dispatch!(simd => {
-                for (packed, leaf) in run.iter_mut().zip(&leaves[start..]) {
-                    let ids = leaf.view().named(simd);
-                    let used = bits(u32x8::load_array(simd, all_present(simd, &ids)).simd_lt(ABSENT));
-                    *packed = PackedLeaf::read(simd, reader, &ids, used)?;
-                }
-                Ok(())
-            })
-        })
+        copy_leaves(reader, &self.leaves, &mut self.packed)
     }
 
     /// The copy of each leaf's triangles, or nothing.
@@ -62,4 +55,24 @@ impl Bvh {
         let leaf = self.leaves.get(slot as usize / WIDTH).expect("a slot is in a leaf");
         leaf.links[slot as usize % WIDTH] & !ABSENT
     }
+}
+
+/// The slot of each of so many triangles.
+fn slots(leaves: &[GridNode], count: usize) -> Result<List<u32>> {
+    let mut slots = List::filled(count, 0)?;
+    for (first, leaf) in (0..).step_by(WIDTH).zip(leaves) {
+        leaf.view().primitives().zip(first..).for_each(|(id, slot)| slots[id as usize] = slot);
+    }
+    Ok(slots)
+}
+
+fn copy_leaves(reader: Reader, leaves: &[GridNode], copies: &mut [PackedLeaf]) -> Result<()> {
+    dispatch!(simd => {
+        for (copy, leaf) in copies.iter_mut().zip(leaves) {
+            let ids = leaf.view().named(simd);
+            let used = bits(u32x8::load_array(simd, all_present(simd, &ids)).simd_lt(ABSENT));
+            *copy = PackedLeaf::read(simd, reader, &ids, used)?;
+        }
+        Ok(())
+    })
 }

@@ -67,7 +67,7 @@ impl Model {
     pub fn refit(&mut self, mesh: &Mesh) -> Result<()> {
         let reader = self.same_size(mesh)?;
         self.bvh.refit(reader, None)?;
-        self.bvh.repack(reader, None)?;
+        self.bvh.repack(reader)?;
         self.classic.refit(mesh)
     }
 
