@@ -46,7 +46,8 @@ impl<T> List<T> {
         for (index, place) in list.spare().iter_mut().enumerate() {
             place.write(element(index));
         }
-        list.len = len;
+        // SAFETY: the loop filled every place.
+        unsafe { list.assume_full() };
         Ok(list)
     }
 
@@ -172,7 +173,8 @@ impl<T: Copy> List<T> {
     {
         let mut list = Self::with_capacity(len)?;
         fill_in_runs(threads, (list.spare(), element), grain, work)?;
-        list.len = len;
+        // SAFETY: that filled every place.
+        unsafe { list.assume_full() };
         Ok(list)
     }
 
