@@ -3,10 +3,10 @@
 #include "grid.h"
 #include "ledger.h"
 
-enum { CELLS = 16, TRIANGLES = 2 * CELLS * CELLS };
+enum { CELLS = 16, TRIANGLES = 2 * CELLS * CELLS, LARGE_CELLS = 129 };
 
 static ledger books;
-static grid floor_grid;
+static grid floor_grid, large_grid;
 
 /* What an operation may use or make. Each attempt starts with a new set. */
 static struct {
@@ -60,6 +60,13 @@ static opc_status build_kind(bool packed) {
     opc_create_init(&create, &floor_grid.mesh);
     create.packed = create.keep_original = packed;
     create.quantized = create.no_leaf = !packed;
+    return opc_model_build(&create, &the.made);
+}
+
+/* It is cut into parts, and has a stray. */
+static opc_status build_large(void) {
+    opc_create create;
+    opc_create_init(&create, &large_grid.mesh);
     return opc_model_build(&create, &the.made);
 }
 
@@ -243,11 +250,14 @@ static void a_block_goes_back_to_its_own_allocator(void) {
 
 int main(void) {
     floor_grid = make_grid(CELLS);
+    large_grid = make_grid(LARGE_CELLS);
+    large_grid.vertices[0].z = 1000;
     CHECK(opc_set_allocator(ledger_allocate, ledger_release, &books) == OPC_OK);
     a_block_goes_back_to_its_own_allocator();
 
     STARVE(build);
     STARVE(build_packed);
+    STARVE(build_large);
     STARVE(copy);
     STARVE(refit);
     STARVE(validate);
@@ -281,5 +291,6 @@ int main(void) {
     STARVE(source_tree);
 
     free_grid(&floor_grid);
+    free_grid(&large_grid);
     return report();
 }

@@ -81,11 +81,12 @@ pub(crate) enum Offer<T, R> {
 /// Runs `own`, during which an idle thread may run `work` on `input`.
 #[inline]
 pub(crate) fn offer<A: Send, T: Send, R: Send>(
-    threads: &Threads,
+    threads: Option<&Threads>,
     own: impl FnOnce() -> A + Send,
     input: T,
     work: impl FnOnce(T) -> R + Send,
 ) -> (A, Offer<T, R>) {
+    let Some(threads) = threads else { return (own(), Offer::Declined(input)) };
     let other =
         |task: rayon::FnContext| if task.migrated() { Offer::Done(work(input)) } else { Offer::Declined(input) };
     threads.pool.install(|| rayon::join_context(|_| own(), other))

@@ -110,6 +110,19 @@ impl Bounds {
         x * (y + z) + y * z
     }
 
+    /// Moves every face out by a share of the longest side.
+    pub fn widened(&self, share: f32) -> Self {
+        let Aabb { min, max } = self.to_aabb();
+        let margin = (max - min).max_element().max(0.0) * share;
+        Self(self.0.map(|face| face - margin))
+    }
+
+    /// An empty box is inside any.
+    #[inline(always)]
+    pub fn is_inside<S: Simd>(&self, simd: S, other: &Self) -> bool {
+        self.lanes(simd).simd_ge(other.lanes(simd)).all_true()
+    }
+
     /// Twice the centre along an axis. It is NaN for an empty box.
     #[inline(always)]
     pub fn twice_center(&self, axis: usize) -> f32 {

@@ -9,11 +9,16 @@ use opcode::{Aabb, Body, BuildOptions, Error, Mesh, Model, Threads, VolumeCache,
 use crate::checks::*;
 use crate::common::*;
 
+/// A build cuts so many triangles into parts.
+const MANY: usize = 40_000;
+
 #[test]
 fn the_model_is_the_same_at_every_level_and_on_any_number_of_threads() {
     let dice = &mut Dice::new(1);
     let pools = [1, 2, 5].map(|count| Threads::new(count).unwrap());
-    for (mesh, options) in [TestMesh::ball(6), TestMesh::soup(30_000, 0.02, dice)].iter().zip(&every_kind()[1..]) {
+    let mut soup = TestMesh::soup(MANY, 0.02, dice);
+    soup.vertices.iter_mut().step_by(5003).for_each(|stray| *stray *= 10.0);
+    for (mesh, options) in [TestMesh::ball(6), soup].iter().zip(&every_kind()[1..]) {
         let (view, shapes) = (mesh.view(), Shape::scattered(mesh, 2.0, 1, dice));
         let answers = |options: &BuildOptions| {
             let model = Model::build(&view, options).unwrap();
@@ -28,14 +33,20 @@ fn the_model_is_the_same_at_every_level_and_on_any_number_of_threads() {
 
 #[test]
 fn the_first_bad_index_is_named_on_any_number_of_threads() {
-    let (mut mesh, threads) = (TestMesh::soup(5003, 0.02, &mut Dice::new(2)), Threads::new(2).unwrap());
-    let vertex_count = mesh.vertices.len() as u32;
-    mesh.vertices[0] = Vec3::NAN;
-    for (triangle, index) in [(5002, vertex_count), (2600, u32::MAX), (9, vertex_count + 7)] {
-        mesh.triangles[triangle as usize][1] = index;
-        for options in [BuildOptions::default(), BuildOptions::default().threads(&threads)] {
-            let refusal = Model::build(&mesh.view(), &options).err();
-            assert_eq!(refusal, Some(Error::IndexOutOfRange { triangle, index, vertex_count }));
+    let threads = Threads::new(2).unwrap();
+    for count in [5003, MANY + 3] {
+        let mut mesh = TestMesh::soup(count, 0.02, &mut Dice::new(2));
+        let vertex_count = mesh.vertices.len() as u32;
+        mesh.vertices[0] = Vec3::NAN;
+        // No sample can miss the long run of them.
+        let faults = [(count - 1..count, vertex_count), (2600..3600, u32::MAX), (9..10, vertex_count + 7)];
+        for (run, index) in faults {
+            let triangle = run.start as u32;
+            mesh.triangles[run].iter_mut().for_each(|indices| indices[1] = index);
+            for options in [BuildOptions::default(), BuildOptions::default().threads(&threads)] {
+                let refusal = Model::build(&mesh.view(), &options).err();
+                assert_eq!(refusal, Some(Error::IndexOutOfRange { triangle, index, vertex_count }));
+            }
         }
     }
 }
@@ -55,9 +66,28 @@ fn a_mesh_function_is_called_only_on_the_callers_thread() {
 }
 
 #[test]
+fn a_mesh_function_is_called_once_for_each_triangle_and_gives_the_model_that_arrays_do() {
+    let dice = &mut Dice::new(3);
+    for count in [1003, MANY + 3] {
+        let mut mesh = TestMesh::soup(count, 0.02, dice);
+        mesh.vertices[30..33].copy_from_slice(&[Vec3::INFINITY, Vec3::MAX, Vec3::NAN]);
+        mesh.vertices[60] = Vec3::MIN;
+        let calls = AtomicUsize::new(0);
+        let corners = |id| {
+            calls.fetch_add(1, Ordering::Relaxed);
+            mesh.corners(id)
+        };
+        let (asked, read) = (Model::new(&Mesh::from_fn(count, &corners)).unwrap(), Model::new(&mesh.view()).unwrap());
+        assert_eq!(calls.into_inner(), count);
+        assert!(asked.save(&mesh.view()).unwrap()[..] == read.save(&mesh.view()).unwrap()[..]);
+    }
+}
+
+#[test]
 fn progress_climbs_from_0_to_1_and_any_call_can_cancel() {
-    let (mesh, threads) = (TestMesh::ball(6), Threads::new(3).unwrap());
-    for options in [BuildOptions::default(), BuildOptions::default().threads(&threads)] {
+    let (small, large, threads) = (TestMesh::ball(5), TestMesh::floor(150), Threads::new(3).unwrap());
+    let (alone, shared) = (BuildOptions::default(), BuildOptions::default().threads(&threads));
+    for (mesh, options) in [(&small, alone), (&small, shared), (&large, alone), (&large, shared)] {
         let shares = Mutex::new(Vec::new());
         let record = |share| shares.try_lock().map(|mut shares| shares.push(share)).is_ok();
         Model::build(&mesh.view(), &options.progress(&record)).unwrap();
@@ -76,18 +106,17 @@ fn progress_climbs_from_0_to_1_and_any_call_can_cancel() {
 
 #[test]
 fn hostile_meshes_give_small_and_shallow_trees() {
-    const COUNT: usize = 20_000;
-    for (name, mesh) in TestMesh::hostile(COUNT) {
-        let (view, mut cache) = (mesh.view(), VolumeCache::new());
+    for (name, mesh) in [MANY / 2, MANY].into_iter().flat_map(TestMesh::hostile) {
+        let (view, count, mut cache) = (mesh.view(), mesh.triangles.len(), VolumeCache::new());
         for options in &every_kind()[1..3] {
             let model = Model::build(&view, options).unwrap();
             assert_eq!(model.validate(&view), Ok(()), "{name}");
-            assert!(model.used_bytes() < 40 * COUNT, "{name} takes {} bytes", model.used_bytes());
+            assert!(model.used_bytes() < 40 * count, "{name} takes {} bytes", model.used_bytes());
 
             let (body, collider) = (Body::new(&model, &view), VolumeCollider::new());
             collider.collide(&mut cache, Aabb::new(Vec3::MIN, Vec3::MAX), &body).unwrap();
-            assert_eq!(sorted(cache.touched().to_vec()), Vec::from_iter(0..COUNT as u32), "{name}");
-            for id in (0..COUNT as u32).step_by(997) {
+            assert_eq!(sorted(cache.touched().to_vec()), Vec::from_iter(0..count as u32), "{name}");
+            for id in (0..count as u32).step_by(997) {
                 let corner = opcode::Sphere::new(mesh.corners(id)[0], 0.0);
                 let report = collider.first_contact(true).collide(&mut cache, corner, &body).unwrap();
                 assert!(report.contact(), "{name}");

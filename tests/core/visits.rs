@@ -2,7 +2,7 @@
 //!
 //! Each budget is up to a tenth above today's count. Lower it when a change does better.
 
-use opcode::glam::{Affine3A, Vec3};
+use opcode::glam::{Affine3A, Vec3, vec3};
 use opcode::{
     Body, List, Ray, RayCollider, RayHit, RayMode, Report, Sphere, TreeCollider, VolumeCache, VolumeCollider,
 };
@@ -84,6 +84,15 @@ fn scattered_objects() {
     );
 }
 
+/// There are enough triangles to be cut into parts.
+#[test]
+fn a_large_terrain() {
+    assert_within(
+        &work(&TestMesh::terrain(200, 0.5, &mut Dice::new(1)), 2.0),
+        &[[80, 8], [68, 7], [90, 10], [110, 14], [126, 25], [112, 10], [140, 37], [155, 22], [2850, 211], [280, 12]],
+    );
+}
+
 /// A walk of the whole ray would open the far side of the ball too.
 #[test]
 fn the_closest_hit_spares_what_is_behind_it() {
@@ -145,4 +154,20 @@ fn a_distant_triangle_spoils_nothing() {
 fn nor_do_many_that_are_not_finite() {
     let near = TestMesh::terrain(60, 0.5, &mut Dice::new(4));
     assert_much_the_same(boxes_beside(&near, [[Vec3::NAN, Vec3::X, Vec3::Y]; 5000]), boxes_beside(&near, []));
+}
+
+/// A large mesh is cut into parts by a sample, which misses most of these.
+#[test]
+fn nor_do_a_few_that_are_distant_or_huge_in_a_large_mesh() {
+    let (near, dice) = (TestMesh::terrain(200, 0.5, &mut Dice::new(4)), &mut Dice::new(7));
+    let alone = boxes_beside(&near, []);
+    let mut scattered = |distance: f32, size: f32| {
+        [(); 16].map(|()| {
+            let middle = vec3(100.0, 100.0, 0.0) + dice.direction() * distance;
+            [(); 3].map(|()| middle + dice.direction() * size)
+        })
+    };
+    for others in [scattered(1e3, 1.0), scattered(1e9, 1e3), scattered(50.0, 1e3), [[Vec3::NAN; 3]; 16]] {
+        assert_much_the_same(boxes_beside(&near, others), alone);
+    }
 }

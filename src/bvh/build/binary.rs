@@ -78,6 +78,12 @@ impl Forest {
         Ok(Self { forks: List::with_capacity(count / 6)?, roots: List::with_capacity(count.ilog2() as usize)? })
     }
 
+    /// The same, after some work on it.
+    pub fn grown(count: usize, grow: impl FnOnce(&mut Self) -> Result<()>) -> Result<Self> {
+        let mut forest = Self::new(count)?;
+        grow(&mut forest).map(|()| forest)
+    }
+
     #[inline(always)]
     pub fn add_leaf(&mut self, bounds: Bounds, count: usize) -> Result<()> {
         let size = Size { ids: count as u32, forks: 0 };

@@ -6,10 +6,11 @@ use crate::{Error, Result};
 
 type Callback<'a> = &'a (dyn Fn(f32) -> bool + Sync);
 
-/// Work is counted in passes over a primitive: one for each sort, and this many for splitting it down to its leaf.
+/// Work is counted in passes over a primitive.
+pub(super) const PASSES_TO_SORT: usize = 2;
 pub(super) const PASSES_TO_SPLIT: usize = 6;
-/// All of them, with one for the final refit.
-const PASSES: usize = 3 + PASSES_TO_SPLIT + 1;
+/// All of them, with one for dealing it to its part and one for the final refit.
+const PASSES: usize = 1 + PASSES_TO_SORT + PASSES_TO_SPLIT + 1;
 
 pub(super) struct Progress<'a> {
     callback: Option<Callback<'a>>,

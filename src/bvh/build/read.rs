@@ -1,4 +1,4 @@
-//! Reading the primitives' boxes, in the order of their numbers.
+//! Reading the primitives' boxes.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -8,17 +8,18 @@ use crate::geometry::Boxes;
 use crate::memory::{Blank, fill_in_runs};
 use crate::simd::*;
 use crate::threads::Threads;
-use crate::{Aabb, Result};
+use crate::{Aabb, List, Result};
 
 /// Returns each one's box, and the box around all.
 pub(super) fn read_boxes<'a>(
     primitives: impl Primitives,
+    ids: &[u32],
     room: Blank<'a, Bounds>,
     threads: Option<&Threads>,
 ) -> Result<(&'a [Bounds], Aabb)> {
     let whole = Mutex::new(Bounds::EMPTY);
     let bounds = fill_in_runs(threads, (room, Bounds::EMPTY), GRAIN, |start, run| {
-        let union = dispatch!(simd => read_run(simd, primitives, start, run))?;
+        let union = dispatch!(simd => read_run(simd, primitives, &ids[start..][..run.len()], run))?;
         let mut whole = whole.lock().unwrap_or_else(PoisonError::into_inner);
         *whole = whole.with(BASELINE, &union);
         Ok(())
@@ -26,13 +27,25 @@ pub(super) fn read_boxes<'a>(
     Ok((bounds, whole.into_inner().unwrap_or_else(PoisonError::into_inner).to_aabb()))
 }
 
+/// The boxes of all, each read once on the caller's thread.
+pub(super) fn copy_boxes(primitives: impl Primitives) -> Result<List<Aabb>> {
+    let (count, mut room) = (primitives.count(), List::with_capacity(GRAIN)?);
+    let mut copies = List::with_capacity(count)?;
+    for first in (0..count).step_by(GRAIN) {
+        let ids = List::from_fn(GRAIN.min(count - first), |index| (first + index) as u32)?;
+        let (bounds, _) = read_boxes(primitives, &ids, &mut room.spare()[..ids.len()], None)?;
+        bounds.iter().try_for_each(|bounds| copies.push(bounds.to_aabb()))?;
+    }
+    Ok(copies)
+}
+
 #[inline(always)]
-fn read_run<S: Simd>(simd: S, primitives: impl Primitives, start: usize, run: &mut [Bounds]) -> Result<Bounds> {
+fn read_run<S: Simd>(simd: S, primitives: impl Primitives, ids: &[u32], run: &mut [Bounds]) -> Result<Bounds> {
     let mut union = Bounds::EMPTY;
-    let (mut read, last) = ([Boxes::splat(simd, &Aabb::EMPTY); GROUP], (start + run.len() - 1) as u32);
-    for (first, group) in (start as u32..).step_by(GROUP * WIDTH).zip(run.chunks_mut(GROUP * WIDTH)) {
-        let mut ids = [[0; WIDTH]; GROUP];
-        ids.as_flattened_mut().iter_mut().zip(first..).for_each(|(place, id)| *place = id.min(last));
+    let mut read = [Boxes::splat(simd, &Aabb::EMPTY); GROUP];
+    for (wanted, group) in ids.chunks(GROUP * WIDTH).zip(run.chunks_mut(GROUP * WIDTH)) {
+        let mut ids = [[wanted[0]; WIDTH]; GROUP];
+        ids.as_flattened_mut()[..wanted.len()].copy_from_slice(wanted);
         let usual = primitives.usual_boxes(simd, &ids[..group.len().div_ceil(WIDTH)], &mut read);
         for (index, (batch, boxes)) in group.chunks_mut(WIDTH).zip(&mut read).enumerate() {
             if usual >> index & 1 == 0 {
@@ -49,7 +62,7 @@ fn read_run<S: Simd>(simd: S, primitives: impl Primitives, start: usize, run: &m
     Ok(union)
 }
 
-/// Reads a run of numbers, and refuses a primitive that is at fault.
+/// Reads a batch, and refuses a primitive that is at fault.
 #[inline(always)]
 fn read_with_care<S: Simd>(
     simd: S,
@@ -58,8 +71,8 @@ fn read_with_care<S: Simd>(
     lanes: LaneMask,
 ) -> Result<Boxes<S>> {
     let (boxes, present) = primitives.boxes(simd, ids, lanes)?;
-    if present != lanes {
-        primitives.check(ids[0]..ids[WIDTH - 1] + 1)?;
+    for lane in each_lane(lanes & !present) {
+        primitives.check(ids[lane]..ids[lane] + 1)?;
     }
     Ok(boxes)
 }

@@ -3,8 +3,11 @@
 //! For most meshes a grid of four million cells tells the centres apart, and its keys have two digits where a float has
 //! three. If many share a cell that should not, they are sorted again as floats.
 
-use super::{Bounds, Progress};
-use crate::memory::{Blank, fill};
+use super::Bounds;
+use super::read::read_boxes;
+use super::set::{Keys, Set};
+use crate::bvh::Primitives;
+use crate::memory::{Blank, Room, fill};
 use crate::simd::*;
 use crate::threads::{Threads, join};
 use crate::{Aabb, List, Result};
@@ -20,33 +23,74 @@ const LAST_CELL: f32 = (DIGIT_VALUES * DIGIT_VALUES - 1) as f32;
 /// Twice this many primitives in one cell would spoil the tree.
 const CROWD: usize = 16;
 
-/// The primitives along one axis.
-pub(super) struct Sorted<'a> {
-    /// By key, and then by number.
-    pub order: &'a mut [u32],
-    /// Each primitive's key, which has 31 bits. Those of empty boxes are the greatest.
-    pub keys: &'a [u32],
+/// What is known of some sorted primitives, which are numbered by their places in it.
+pub(super) struct Table<'a> {
+    pub bounds: &'a [Bounds],
+    pub keys: Keys<'a>,
+    pub scales: [Scale; 3],
 }
 
-/// Two words for each primitive, which a sort has no more use for. Unlike fresh ones, they are already mapped.
-pub(super) type Spare = List<[u32; 2]>;
+/// The primitives along one axis.
+struct Sorted<'a> {
+    /// By key, and then by number.
+    order: &'a mut [u32],
+    keys: &'a [u32],
+    scale: Scale,
+}
+
+/// How the centres along an axis become keys, which have 31 bits. Those of empty boxes are the greatest.
+#[derive(Clone, Copy)]
+pub(super) enum Scale {
+    Cells { start: f32, factor: f32 },
+    Floats,
+}
+
+impl Scale {
+    fn cells(whole: &Aabb, axis: usize) -> Self {
+        let (start, length) = (2.0 * whole.min[axis], 2.0 * (whole.max[axis] - whole.min[axis]));
+        Self::Cells { start, factor: (LAST_CELL - 4.0) / length.max(1e-30) }
+    }
+
+    #[inline(always)]
+    pub fn set_keys(self, keys: &mut [u32], bounds: &[Bounds], axis: usize) {
+        let pairs = keys.iter_mut().zip(bounds.iter().map(|bounds| bounds.twice_center(axis)));
+        match self {
+            Self::Cells { start, factor } => pairs.for_each(|(key, at)| *key = cell_key((at - start) * factor)),
+            Self::Floats => pairs.for_each(|(key, at)| *key = float_key(at)),
+        }
+    }
+}
+
+/// Reads some primitives and sorts them along each axis, for some work.
+pub(super) fn with_sorted<R>(
+    primitives: impl Primitives,
+    ids: &[u32],
+    threads: Option<&Threads>,
+    work: impl FnOnce(&Table, Set) -> Result<R>,
+) -> Result<R> {
+    let mut room = Room::new(ids.len(), WORDS * ids.len())?;
+    let (boxes, words) = room.blanks();
+    let (bounds, whole) = read_boxes(primitives, ids, boxes, threads)?;
+    let ([x, y, z], mut spare) = along_each_axis(bounds, &whole, words, threads)?;
+    let table = Table { bounds, keys: [x.keys, y.keys, z.keys], scales: [x.scale, y.scale, z.scale] };
+    work(&table, Set { orders: [x.order, y.order, z.order], spare: &mut spare })
+}
+
+/// Entries that a sort has no more use for. Unlike fresh memory, they are already in the cache.
+type Spare = List<Entry>;
 
 /// The words of room that the results take for each primitive.
-pub(super) const WORDS: usize = 6;
+const WORDS: usize = 6;
 
-pub(super) fn along_each_axis<'a>(
+fn along_each_axis<'a>(
     bounds: &[Bounds],
     whole: &Aabb,
     room: Blank<'a, u32>,
     threads: Option<&Threads>,
-    progress: &Progress,
 ) -> Result<([Sorted<'a>; 3], Spare)> {
     let (x, room) = room.split_at_mut(2 * bounds.len());
     let (y, z) = room.split_at_mut(2 * bounds.len());
-    let finish = |sort: Result<Sort<'a>>, axis: usize| {
-        let finished = sort?.finish(bounds, axis)?;
-        progress.advance(bounds.len()).map(|()| finished)
-    };
+    let finish = |sort: Result<Sort<'a>>, axis: usize| sort?.finish(bounds, axis);
     let begin = |axis: usize, room: Blank<'a, u32>| Sort::begin(bounds, whole, axis, room);
     // Only the last sort's spare is kept.
     let along = |axis: usize, room: Blank<'a, u32>| finish(begin(axis, room), axis).map(|(sorted, _)| sorted);
@@ -71,31 +115,30 @@ struct Sort<'a> {
     keys: &'a mut [u32],
     order: Blank<'a, u32>,
     entries: List<Entry>,
+    scale: Scale,
 }
 
 /// A key and its primitive's number.
-type Entry = [u32; 2];
+pub(super) type Entry = [u32; 2];
 
 impl<'a> Sort<'a> {
     fn begin(bounds: &[Bounds], whole: &Aabb, axis: usize, room: Blank<'a, u32>) -> Result<Self> {
         let (order, keys) = room.split_at_mut(bounds.len());
-        let (start, length) = (2.0 * whole.min[axis], 2.0 * (whole.max[axis] - whole.min[axis]));
-        let (keys, factor) = (fill(keys, 0), (LAST_CELL - 4.0) / length.max(1e-30));
-        for (key, bounds) in keys.iter_mut().zip(bounds) {
-            *key = cell_key((bounds.twice_center(axis) - start) * factor);
-        }
-        Ok(Self { entries: by_first_digit(keys)?, keys, order })
+        let (keys, scale) = (fill(keys, 0), Scale::cells(whole, axis));
+        scale.set_keys(keys, bounds, axis);
+        Ok(Self { entries: by_first_digit(keys)?, keys, order, scale })
     }
 
     fn finish(self, bounds: &[Bounds], axis: usize) -> Result<(Sorted<'a>, Spare)> {
-        let (keys, order, mut entries) = (self.keys, fill(self.order, 0), self.entries);
+        let (keys, order, mut entries, mut scale) = (self.keys, fill(self.order, 0), self.entries, self.scale);
         by_digit(1, entries.iter().copied(), order, |[_, id]| id)?;
         if is_crowded(order, keys, bounds, axis) {
-            keys.iter_mut().zip(bounds).for_each(|(key, bounds)| *key = float_key(bounds.twice_center(axis)));
+            scale = Scale::Floats;
+            scale.set_keys(keys, bounds, axis);
             by_digit(1, by_first_digit(keys)?.iter().copied(), &mut entries, |entry| entry)?;
             by_digit(2, entries.iter().copied(), order, |[_, id]| id)?;
         }
-        Ok((Sorted { order, keys }, entries))
+        Ok((Sorted { order, keys, scale }, entries))
     }
 }
 
@@ -113,7 +156,8 @@ fn is_crowded(order: &[u32], keys: &[u32], bounds: &[Bounds], axis: usize) -> bo
 /// The number of a cell, in the low bits of a float that is too large to have a fraction.
 #[inline(always)]
 fn cell_key(position: f32) -> u32 {
-    ((if position < LAST_CELL { position } else { LAST_CELL }) + 1.0 / f32::EPSILON).to_bits()
+    let position = if position < LAST_CELL { position } else { LAST_CELL };
+    ((if position > 0.0 { position } else { 0.0 }) + 1.0 / f32::EPSILON).to_bits()
 }
 
 #[inline(always)]
@@ -169,12 +213,9 @@ fn by_digit<T>(
 
 #[cfg(test)]
 mod tests {
-    use std::mem::MaybeUninit;
-
     use glam::Vec3;
 
     use super::*;
-    use crate::bvh::build::read::read_boxes;
 
     /// A wrong order would only slow queries.
     #[test]
@@ -187,15 +228,14 @@ mod tests {
             let mut centres: Vec<_> = (0..count).map(scattered).collect();
             centres[0] *= farthest;
             let boxes: Vec<_> = centres.iter().map(|&centre| Aabb::new(centre, centre)).collect();
-            let (mut places, mut words) =
-                (vec![MaybeUninit::uninit(); count], vec![MaybeUninit::uninit(); WORDS * count]);
-            let (bounds, whole) = read_boxes(&boxes[..], &mut places, None).unwrap();
+            let ids: Vec<_> = (0..count as u32).collect();
             for threads in [None, Some(&two)] {
-                let sorts = along_each_axis(bounds, &whole, &mut words, threads, &Progress::new(None, count).unwrap());
-                for (axis, sorted) in sorts.unwrap().0.into_iter().enumerate() {
-                    let mut expected: Vec<_> = (0..count as u32).collect();
+                let orders =
+                    with_sorted(&boxes[..], &ids, threads, |_, set| Ok(set.orders.map(|order| order.to_vec())));
+                for (axis, order) in orders.unwrap().into_iter().enumerate() {
+                    let mut expected = ids.clone();
                     expected.sort_by_key(|&id| centres[id as usize][axis] as i64);
-                    assert_eq!(sorted.order, expected, "{count} out to {farthest}, along {axis}");
+                    assert_eq!(order, expected, "{count} out to {farthest}, along {axis}");
                 }
             }
         }

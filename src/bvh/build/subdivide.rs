@@ -1,13 +1,14 @@
 //! Splitting sorted primitives in two, again and again, while keeping them sorted.
 
-use super::binary::{Forest, Fork};
+use super::binary::Forest;
 use super::progress::PASSES_TO_SPLIT;
-use super::sort::Sorted;
+use super::set::{Keys, Set};
+use super::sort::Table;
 use super::split::{Split, Splitter};
 use super::{Bounds, GRAIN, Plan, Progress};
+use crate::Result;
 use crate::simd::*;
-use crate::threads::{Offer, Threads, join, offer};
-use crate::{List, Result};
+use crate::threads::{Offer, Threads, offer};
 
 /// From this depth on, every split is in the middle. That bounds the depth, and the time, on any input.
 const MAX_CHOSEN_DEPTH: usize = 40;
@@ -16,104 +17,23 @@ const _: () = assert!(MAX_CHOSEN_DEPTH + (crate::MAX_TRIANGLES.ilog2() as usize)
 /// The fewest primitives that are worth an idle thread's taking.
 const MIN_OFFERED: usize = 192;
 
-/// The primitives in the order of their leaves, and the forks in post-order.
-pub(super) fn binary_tree<'a>(
-    bounds: &[Bounds],
-    [x, y, z]: [Sorted<'a>; 3],
-    spare: &mut [[u32; 2]],
+/// Adds a set's subtree, whose root is at that depth, to a forest. The set's first order is then that of the leaves.
+pub(super) fn add_subtree(
+    forest: &mut Forest,
+    table: &Table,
+    set: Set,
+    depth: usize,
     plan: &Plan,
     progress: &Progress,
-) -> Result<(&'a [u32], List<Fork>)> {
-    let set = Set { orders: [&mut *x.order, y.order, z.order], spare };
-    let job = Job { bounds, keys: [x.keys, y.keys, z.keys], plan, progress };
-    let forest = job.grow(set, 0, false)?;
-    Ok((x.order, forest.forks))
-}
-
-/// On each axis, what each primitive was sorted by.
-type Keys<'a> = [&'a [u32]; 3];
-
-/// Some primitives, in order along each axis, and two words of working room for each.
-struct Set<'a> {
-    orders: [&'a mut [u32]; 3],
-    spare: &'a mut [[u32; 2]],
-}
-
-impl Set<'_> {
-    fn len(&self) -> usize {
-        self.spare.len()
-    }
-
-    /// Moves one side of a split to the front of each order.
-    #[inline(always)]
-    fn reorder<S: Simd>(&mut self, simd: S, Split { axis, at }: Split, keys: &Keys) {
-        if at.max(self.len() - at) > WIDTH {
-            let pivot = Pivot { keys: keys[axis], id: self.orders[axis][at] };
-            for other in [(axis + 1) % 3, (axis + 2) % 3] {
-                pivot.partition(simd, self.orders[other], self.spare.as_flattened_mut());
-            }
-        } else if axis > 0 {
-            // A leaf needs only the first order.
-            let [first, others @ ..] = &mut self.orders;
-            first.copy_from_slice(others[axis - 1]);
-        }
-    }
-
-    /// The same for a large set, with a thread for each of the two orders that change.
-    #[inline(never)]
-    fn reorder_side_by_side(&mut self, threads: &Threads, Split { axis, at }: Split, keys: &Keys) {
-        let (pivot, count) = (Pivot { keys: keys[axis], id: self.orders[axis][at] }, self.len());
-        let reorder = |order: &mut [u32], spare: &mut [u32]| dispatch!(simd => pivot.partition(simd, order, spare));
-        let [x, y, z] = &mut self.orders;
-        let (one, other) = if axis == 0 { (y, z) } else { (x, if axis == 1 { z } else { y }) };
-        let spare = self.spare.as_flattened_mut().split_at_mut(count);
-        join(Some(threads), || reorder(one, spare.0), || reorder(other, spare.1));
-    }
-
-    #[inline(always)]
-    fn split_at(&mut self, at: usize) -> (Set<'_>, Set<'_>) {
-        let ([x, y, z], spare) = (&mut self.orders, self.spare.split_at_mut(at));
-        let (x, y, z) = (x.split_at_mut(at), y.split_at_mut(at), z.split_at_mut(at));
-        (Set { orders: [x.0, y.0, z.0], spare: spare.0 }, Set { orders: [x.1, y.1, z.1], spare: spare.1 })
-    }
-}
-
-/// Tells the primitives that come before one of them, along an axis.
-#[derive(Clone, Copy)]
-struct Pivot<'a> {
-    keys: &'a [u32],
-    id: u32,
-}
-
-impl Pivot<'_> {
-    /// Moves those to the front, keeping the order on each side.
-    #[inline(always)]
-    fn partition<S: Simd>(self, simd: S, order: &mut [u32], spare: &mut [u32]) {
-        let (key, mut firsts, mut index) = (self.keys[self.id as usize], 0, 0);
-        while let Some(batch) = order[index..].first_chunk() {
-            let (ids, keys) = (u32x8::load_array_ref(simd, batch), look_up(simd, self.keys, batch));
-            // A lower number wins a tie.
-            let limits = i32x8::splat(simd, key as i32) - ((ids - self.id).cast_signed() >> 31);
-            let lanes = bits(u32x8::from_fn(simd, |lane| *keys[lane]).cast_signed().simd_lt(limits));
-            order[firsts..][..WIDTH].copy_from_slice(&compress(ids, lanes));
-            spare[index - firsts..][..WIDTH].copy_from_slice(&compress(ids, !lanes));
-            (firsts, index) = (firsts + count_lanes(simd, lanes), index + WIDTH);
-        }
-        for index in index..order.len() {
-            let id = order[index];
-            (order[firsts], spare[index - firsts]) = (id, id);
-            firsts += usize::from(self.keys[id as usize] < key + u32::from(id < self.id));
-        }
-        let rest = &mut order[firsts..];
-        rest.copy_from_slice(&spare[..rest.len()]);
-    }
+) -> Result<()> {
+    Job { bounds: table.bounds, keys: table.keys, plan, progress }.grow(forest, set, depth, false)
 }
 
 /// Builds one subtree, on one thread at a time.
 struct Builder<'a> {
     job: &'a Job<'a>,
     splitter: Splitter,
-    forest: Forest,
+    forest: &'a mut Forest,
 }
 
 /// What all the builders of a tree share.
@@ -125,10 +45,9 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
-    /// The set's subtree, from a builder of its own.
-    fn grow(&self, set: Set, depth: usize, counted: bool) -> Result<Forest> {
-        let mut builder = Builder { job: self, splitter: Splitter::new(set.len())?, forest: Forest::new(set.len())? };
-        builder.subdivide_apart(set, depth, counted).map(|()| builder.forest)
+    /// Adds the set's subtree to a forest, with a builder of its own.
+    fn grow(&self, forest: &mut Forest, set: Set, depth: usize, counted: bool) -> Result<()> {
+        Builder { job: self, splitter: Splitter::new(set.len())?, forest }.subdivide_apart(set, depth, counted)
     }
 }
 
@@ -197,8 +116,8 @@ impl Builder<'_> {
         counted: bool,
     ) -> Result<()> {
         let job = self.job;
-        let grow_apart = |set: Set| job.grow(set, depth, counted);
-        let (first, second) = offer(threads, || self.subdivide_apart(first, depth, counted), second, grow_apart);
+        let grow_apart = |set: Set| Forest::grown(set.len(), |forest| job.grow(forest, set, depth, counted));
+        let (first, second) = offer(Some(threads), || self.subdivide_apart(first, depth, counted), second, grow_apart);
         first?;
         match second {
             Offer::Declined(set) => self.subdivide_apart(set, depth, counted),
