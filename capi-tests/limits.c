@@ -165,11 +165,11 @@ static void piles_run_out_of_memory_or_stop_at_a_cap(void) {
 
 static void ten_million_triangles_work_once_they_fit(void) {
     enum { CELLS = 2237 };
-    limit_address_space(512);
+    limit_address_space(320);
     grid floor = make_grid(CELLS);
     CHECK(!model_of(&floor.mesh) && strstr(opc_last_error(), "out of memory"));
 
-    limit_address_space(1536);
+    limit_address_space(640);
     opc_model* model = model_of(&floor.mesh);
     CHECK(opc_model_get_triangle_count(model) > 10000000);
     for (uint32_t x = 0; x < CELLS; x += 43) {
