@@ -70,6 +70,22 @@ static opc_status build_large(void) {
     return opc_model_build(&create, &the.made);
 }
 
+static bool read_floor(const uint32_t* triangles, size_t count, opc_point* corners, void* unused) {
+    (void)unused;
+    for (size_t at = 0; at < 3 * count; at++)
+        corners[at] = floor_grid.vertices[floor_grid.indices[3 * (size_t)triangles[at / 3] + at % 3]];
+    return true;
+}
+
+static opc_status build_by_callback(void) {
+    opc_mesh mesh;
+    opc_create create;
+    opc_mesh_init(&mesh, NULL, TRIANGLES, NULL, 0);
+    mesh.callback = read_floor;
+    opc_create_init(&create, &mesh);
+    return opc_model_build(&create, &the.made);
+}
+
 static opc_status build(void) { return build_kind(false); }
 static opc_status build_packed(void) { return build_kind(true); }
 static opc_status copy(void) { return opc_model_clone(the.model, &the.made); }
@@ -258,6 +274,7 @@ int main(void) {
     STARVE(build);
     STARVE(build_packed);
     STARVE(build_large);
+    STARVE(build_by_callback);
     STARVE(copy);
     STARVE(refit);
     STARVE(validate);

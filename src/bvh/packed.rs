@@ -8,7 +8,8 @@ use crate::simd::*;
 use crate::threads::{Threads, join};
 use crate::{Error, List, Mesh, Result};
 
-/// A party's ticket must hold a slot. Even the largest model has fewer leaves, unless a quarter of their lanes are unused.
+/// A batch of rays keeps a slot and a ray's number in one word (see [`MEMBER_BITS`]). Even the largest model has fewer
+/// leaves, unless a quarter of their lanes are unused.
 const MAX_LEAVES: usize = (1 << (u32::BITS - MEMBER_BITS)) / WIDTH;
 
 /// The leaves that are worth handing to another thread.

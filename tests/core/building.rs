@@ -105,6 +105,18 @@ fn progress_climbs_from_0_to_1_and_any_call_can_cancel() {
 }
 
 #[test]
+fn a_build_can_be_cancelled_while_it_calls_a_mesh_function() {
+    let calls = AtomicUsize::new(0);
+    let corners = |_| {
+        calls.fetch_add(1, Ordering::Relaxed);
+        Vec3::AXES
+    };
+    let cancel = |_| calls.load(Ordering::Relaxed) == 0;
+    let model = Model::build(&Mesh::from_fn(MANY, &corners), &BuildOptions::default().progress(&cancel));
+    assert!(model.err() == Some(Error::Cancelled) && calls.into_inner() < 1000);
+}
+
+#[test]
 fn hostile_meshes_give_small_and_shallow_trees() {
     for (name, mesh) in [MANY / 2, MANY].into_iter().flat_map(TestMesh::hostile) {
         let (view, count, mut cache) = (mesh.view(), mesh.triangles.len(), VolumeCache::new());

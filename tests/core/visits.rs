@@ -4,7 +4,7 @@
 
 use opcode::glam::{Affine3A, Vec3, vec3};
 use opcode::{
-    Body, List, Ray, RayCollider, RayHit, RayMode, Report, Sphere, TreeCollider, VolumeCache, VolumeCollider,
+    Body, List, Model, Ray, RayCollider, RayHit, RayMode, Report, Sphere, TreeCollider, VolumeCache, VolumeCollider,
 };
 
 use crate::common::*;
@@ -169,5 +169,24 @@ fn nor_do_a_few_that_are_distant_or_huge_in_a_large_mesh() {
     };
     for others in [scattered(1e3, 1.0), scattered(1e9, 1e3), scattered(50.0, 1e3), [[Vec3::NAN; 3]; 16]] {
         assert_much_the_same(boxes_beside(&near, others), alone);
+    }
+}
+
+/// No box has any area, so nothing but their centres can guide a build.
+#[test]
+fn triangles_in_a_line_are_as_quick_along_any_axis() {
+    for count in [20_000, 40_000] {
+        for axis in Vec3::AXES {
+            let line =
+                TestMesh::from_corners((0..count).map(|at| [0.0, 0.5, 1.0].map(|step| axis * (at as f32 + step))));
+            let shuffled = (0..count).map(|triangle| line.corners(triangle * 1031 % count));
+            let mesh = TestMesh::from_corners(shuffled.chain([[Vec3::NAN; 3]; 100]));
+            let (model, view, mut cache) = (Model::new(&mesh.view()).unwrap(), mesh.view(), VolumeCache::new());
+            let [boxes, _] = mean(|dice| {
+                let probe = Sphere::new(line.point_on_surface(dice), 0.1);
+                VolumeCollider::new().collide(&mut cache, probe, &Body::new(&model, &view)).unwrap()
+            });
+            assert!(boxes < 70, "{boxes} along {axis}");
+        }
     }
 }

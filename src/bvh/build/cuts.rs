@@ -6,28 +6,31 @@
 use super::set::Set;
 use super::sort::{self, Scale, Table};
 use super::split::{Split, Splitter};
+use super::subdivide::MAX_CHOSEN_DEPTH;
 use super::{Bounds, Plan};
 use crate::bvh::Primitives;
 use crate::simd::*;
 use crate::{List, Result};
 
 /// About the most primitives in a part. Each takes some 80 bytes while it is built.
-const PART: usize = 8192;
+pub(super) const PART: usize = 8192;
 
 /// A sample has at least this many primitives, and at least one in every [`MAX_STEP`].
 const MIN_SAMPLE: usize = 2048;
 const MAX_STEP: usize = 64;
 
 /// What is left here is one part, however large.
-const MAX_DEPTH: usize = 24;
+const MAX_CUT_DEPTH: usize = 24;
+// With the fork above the strays, the cuts are among the chosen splits of the tree.
+const _: () = assert!(MAX_CUT_DEPTH < MAX_CHOSEN_DEPTH);
 
 /// A stray sticks out of the box of its part's sample by more than this share of its longest side.
 const MARGIN: f32 = 0.5;
 
 pub(super) struct Cuts {
-    /// In pre-order, so a cut's first side is the next.
+    /// A tree in pre-order, so a cut's first side is the next node. Then the strays.
     pub nodes: List<Node>,
-    /// Those of the cuts' keys.
+    /// How a centre becomes a key that a cut can be compared with.
     pub scales: [Scale; 3],
 }
 
@@ -37,6 +40,8 @@ pub(super) enum Node {
     Cut { axis: usize, key: u32, id: u32, second_side: usize },
     /// What is not inside the limits is a stray.
     Part { limits: Bounds },
+    /// The part of all the strays.
+    Strays,
 }
 
 impl Cuts {
@@ -47,7 +52,9 @@ impl Cuts {
         let cuts = sort::with_sorted(primitives, &ids, plan.threads, |table, set| {
             let (splitter, nodes) = (Splitter::new(ids.len())?, List::new());
             let mut cutter = Cutter { ids: &ids, table, largest_part: PART / step, plan, splitter, nodes };
-            cutter.cut(set, 0).map(|()| Self { nodes: cutter.nodes, scales: table.scales })
+            cutter.cut(set, 0)?;
+            cutter.nodes.push(Node::Strays)?;
+            Ok(Self { nodes: cutter.nodes, scales: table.scales })
         });
         // The first primitive at fault is the one to name, and the sample may have passed it by.
         cuts.or_else(|error| primitives.check(0..count as u32).and(Err(error)))
@@ -73,12 +80,13 @@ struct Cutter<'a> {
 
 impl Cutter<'_> {
     fn cut(&mut self, mut set: Set, depth: usize) -> Result<()> {
-        if set.len() <= self.largest_part || depth == MAX_DEPTH {
+        if set.len() <= self.largest_part || depth == MAX_CUT_DEPTH {
             let limits = Bounds::around(BASELINE, self.table.bounds, &*set.orders[0]).widened(MARGIN);
             return self.nodes.push(Node::Part { limits });
         }
         let Split { axis, at } = dispatch!(simd => self.split(simd, &mut set));
-        // Halfway between the sides is most likely to be in the gap, if there is one.
+        // Halfway between the sides is most likely to be in the gap, if there is one. The numbers count only where the
+        // keys are the same.
         let [before, after] = [at - 1, at].map(|place| {
             let index = set.orders[axis][place] as usize;
             u64::from(self.table.keys[axis][index]) << u32::BITS | u64::from(self.ids[index])
@@ -87,7 +95,8 @@ impl Cutter<'_> {
         let (key, id) = ((middle >> u32::BITS) as u32, middle as u32);
 
         let (index, (first, second)) = (self.nodes.len(), set.split_at(at));
-        self.nodes.push(Node::Part { limits: Bounds::EMPTY })?;
+        // This holds the place, until the second side has one.
+        self.nodes.push(Node::Strays)?;
         self.cut(first, depth + 1)?;
         self.nodes[index] = Node::Cut { axis, key, id, second_side: self.nodes.len() };
         self.cut(second, depth + 1)

@@ -61,15 +61,15 @@ impl Bvh {
         let progress = Progress::new(plan.progress, count)?;
         let plan = &Plan { threads: plan.threads.filter(|_| count > GRAIN), ..*plan };
         let bvh = match primitives.is_shareable() {
-            true => Self::build_shared(primitives, plan, &progress),
-            false => Self::build_shared(&read::copy_boxes(primitives)?[..], plan, &progress),
+            true => Self::build_shareable(primitives, plan, &progress),
+            false => Self::build_shareable(&read::copy_boxes(primitives, &progress)?[..], plan, &progress),
         }?;
         progress.finish()?;
         Ok(bvh)
     }
 
     /// It reads the primitives several times, on any thread.
-    fn build_shared(primitives: impl Primitives, plan: &Plan, progress: &Progress) -> Result<Self> {
+    fn build_shareable(primitives: impl Primitives, plan: &Plan, progress: &Progress) -> Result<Self> {
         within(plan.threads, || {
             let (ids, forest) = parts::binary_tree(primitives, plan, progress)?;
             let nodes = collapse::wide_tree(Subtree { ids: &ids, forks: &forest.forks }, plan)?;

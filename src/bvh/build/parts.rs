@@ -4,13 +4,15 @@ use super::binary::Forest;
 use super::cuts::Node;
 use super::deal::Deal;
 use super::progress::PASSES_TO_SORT;
-use super::{Plan, Progress, sort, subdivide};
+use super::{GRAIN, Plan, Progress, sort, subdivide};
 use crate::bvh::Primitives;
 use crate::simd::dispatch;
 use crate::threads::{Offer, offer};
 use crate::{List, Result};
 
 /// Up to so many primitives are one part. Cutting them would take longer than it saved.
+///
+/// The tests of cut meshes, in Rust and C, have only a few more.
 const MAX_UNCUT: usize = 1 << 15;
 
 /// The primitives in the order of their leaves, and the tree above those.
@@ -19,18 +21,19 @@ pub(super) fn binary_tree(
     plan: &Plan,
     progress: &Progress,
 ) -> Result<(List<u32>, Forest)> {
-    let (count, job) = (primitives.count(), Job { primitives, plan, progress });
-    let mut ids = List::filled_in_runs(plan.threads, (count, 0), MAX_UNCUT, |start, ids| {
+    let (count, assembly) = (primitives.count(), Assembly { primitives, plan, progress });
+    let mut ids = List::filled_in_runs(plan.threads, (count, 0), 64 * GRAIN, |start, ids| {
         ids.iter_mut().zip(start as u32..).for_each(|(place, id)| *place = id);
         Ok(())
     })?;
     let forest = Forest::grown(count, |forest| {
         if count <= MAX_UNCUT {
             progress.advance(count)?;
-            return job.add_part(forest, &mut ids, 0);
+            return assembly.add_part(forest, &mut ids, 0);
         }
-        let deal = &Deal::new(primitives, &ids, plan, progress)?;
-        job.add_fork(forest, Side { deal, node: 0, ids: &mut ids }.divide(0, deal.strays()), 0)
+        let deal = &Deal::new(primitives, plan, progress)?;
+        let strays = deal.cuts.nodes.len() - 1;
+        assembly.add_sides(forest, Side { deal, node: 0, ids: &mut ids }.divide(0, strays), 0)
     })?;
     Ok((ids, forest))
 }
@@ -51,24 +54,24 @@ impl Side<'_> {
 }
 
 /// Each of its methods adds one subtree, whose root is at the given depth, to a forest.
-struct Job<'a, P> {
+struct Assembly<'a, P> {
     primitives: P,
     plan: &'a Plan<'a>,
     progress: &'a Progress<'a>,
 }
 
-impl<P: Primitives> Job<'_, P> {
+impl<P: Primitives> Assembly<'_, P> {
     fn add_side(&self, forest: &mut Forest, side: Side, depth: usize) -> Result<()> {
         let Side { deal, node, .. } = side;
-        if let Some(&Node::Cut { second_side, .. }) = deal.cuts.nodes.get(node) {
-            return self.add_fork(forest, side.divide(node + 1, second_side), depth);
+        if let Node::Cut { second_side, .. } = deal.cuts.nodes[node] {
+            return self.add_sides(forest, side.divide(node + 1, second_side), depth);
         }
         deal.collect(node, side.ids);
         self.add_part(forest, side.ids, depth)
     }
 
     /// Lets an idle thread take the second side.
-    fn add_fork(&self, forest: &mut Forest, [first, second]: [Side; 2], depth: usize) -> Result<()> {
+    fn add_sides(&self, forest: &mut Forest, [first, second]: [Side; 2], depth: usize) -> Result<()> {
         if first.ids.is_empty() || second.ids.is_empty() {
             return self.add_side(forest, if first.ids.is_empty() { second } else { first }, depth);
         }
@@ -86,11 +89,11 @@ impl<P: Primitives> Job<'_, P> {
     /// Leaves the numbers in the order of the leaves.
     #[inline(never)]
     fn add_part(&self, forest: &mut Forest, ids: &mut [u32], depth: usize) -> Result<()> {
-        let numbers = List::from_slice(ids)?;
-        sort::with_sorted(self.primitives, &numbers, self.plan.threads, |table, mut set| {
+        let unordered = List::from_slice(ids)?;
+        sort::with_sorted(self.primitives, &unordered, self.plan.threads, |table, mut set| {
             self.progress.advance(ids.len() * PASSES_TO_SORT)?;
             subdivide::add_subtree(forest, table, set.borrow(), depth, self.plan, self.progress)?;
-            ids.iter_mut().zip(&*set.orders[0]).for_each(|(id, &index)| *id = numbers[index as usize]);
+            ids.iter_mut().zip(&*set.orders[0]).for_each(|(id, &index)| *id = unordered[index as usize]);
             Ok(())
         })
     }

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::{Bounds, GRAIN};
+use super::{Bounds, GRAIN, Progress};
 use crate::bvh::primitives::{GROUP, Primitives};
 use crate::geometry::Boxes;
 use crate::memory::{Blank, fill_in_runs};
@@ -28,13 +28,16 @@ pub(super) fn read_boxes<'a>(
 }
 
 /// The boxes of all, each read once on the caller's thread.
-pub(super) fn copy_boxes(primitives: impl Primitives) -> Result<List<Aabb>> {
+pub(super) fn copy_boxes(primitives: impl Primitives, progress: &Progress) -> Result<List<Aabb>> {
     let (count, mut room) = (primitives.count(), List::with_capacity(GRAIN)?);
-    let mut copies = List::with_capacity(count)?;
-    for first in (0..count).step_by(GRAIN) {
-        let ids = List::from_fn(GRAIN.min(count - first), |index| (first + index) as u32)?;
+    let (mut ids, mut copies) = (List::from_fn(GRAIN, |id| id as u32)?, List::with_capacity(count)?);
+    while copies.len() < count {
+        ids.truncate(count - copies.len());
         let (bounds, _) = read_boxes(primitives, &ids, &mut room.spare()[..ids.len()], None)?;
         bounds.iter().try_for_each(|bounds| copies.push(bounds.to_aabb()))?;
+        ids.iter_mut().for_each(|id| *id += GRAIN as u32);
+        // A callback may be slow, so the caller gets a chance to cancel.
+        progress.advance(0)?;
     }
     Ok(copies)
 }

@@ -17,7 +17,7 @@ const MIN_FOR_RADIX: usize = 192;
 const DIGIT_BITS: u32 = 11;
 const DIGIT_VALUES: usize = 1 << DIGIT_BITS;
 
-/// It is for empty boxes.
+/// The last cell of the grid, which is left for empty boxes.
 const LAST_CELL: f32 = (DIGIT_VALUES * DIGIT_VALUES - 1) as f32;
 
 /// Twice this many primitives in one cell would spoil the tree.

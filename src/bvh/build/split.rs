@@ -6,6 +6,8 @@
 
 use std::ops::Range;
 
+use glam::Vec3;
+
 use super::{Bounds, Packing};
 use crate::simd::*;
 use crate::{List, Result};
@@ -28,9 +30,19 @@ pub(super) struct Split {
 }
 
 impl Split {
-    /// Halves a set of more than a leaf's size, whatever its shape.
-    pub fn middle(count: usize) -> Self {
-        Self { axis: 0, at: count.div_ceil(WIDTH) / 2 * WIDTH }
+    /// Halves a set of more than a leaf's size, along the axis on which its centres spread the most.
+    #[cold]
+    pub fn middle(bounds: &[Bounds], orders: [&[u32]; 3]) -> Self {
+        let spread = |axis: usize| {
+            let (order, center) = (orders[axis], |id: u32| bounds[id as usize].twice_center(axis));
+            // Empty boxes come last, and have no centre.
+            match order[..order.partition_point(|&id| !center(id).is_nan())] {
+                [first, .., last] => center(last) - center(first),
+                _ => 0.0,
+            }
+        };
+        let axis = Vec3::from([0, 1, 2].map(spread)).max_position();
+        Self { axis, at: orders[0].len().div_ceil(WIDTH) / 2 * WIDTH }
     }
 }
 
@@ -69,7 +81,7 @@ impl Splitter {
         let Split { axis, mut at } = best.split;
         // Where no area tells positions apart, balance is all that counts.
         if best.cost == 0.0 || best.cost == f32::INFINITY {
-            return Split { axis, ..Split::middle(count) };
+            return Split::middle(bounds, orders);
         }
 
         let (mut to_beat, mut window) = (best.cost * packing.worthwhile(count), best.around);

@@ -11,7 +11,7 @@ use crate::simd::*;
 use crate::threads::{Offer, Threads, offer};
 
 /// From this depth on, every split is in the middle. That bounds the depth, and the time, on any input.
-const MAX_CHOSEN_DEPTH: usize = 40;
+pub(super) const MAX_CHOSEN_DEPTH: usize = 40;
 const _: () = assert!(MAX_CHOSEN_DEPTH + (crate::MAX_TRIANGLES.ilog2() as usize) < crate::bvh::MAX_DEPTH);
 
 /// The fewest primitives that are worth an idle thread's taking.
@@ -93,7 +93,7 @@ impl Builder<'_> {
         let (Job { bounds, keys, plan, .. }, [x, y, z]) = (self.job, &set.orders);
         let split = match depth < MAX_CHOSEN_DEPTH {
             true => self.splitter.choose(simd, bounds, [x, y, z], plan.packing),
-            false => Split::middle(set.len()),
+            false => Split::middle(bounds, [x, y, z]),
         };
         match plan.threads {
             // Near the root there are fewer sets than threads.
