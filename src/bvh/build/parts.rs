@@ -22,12 +22,10 @@ pub(super) fn binary_tree(
     progress: &Progress,
 ) -> Result<(List<u32>, Forest)> {
     let (count, assembly) = (primitives.count(), Assembly { primitives, plan, progress });
-    let mut ids = List::filled_in_runs(plan.threads, (count, 0), 64 * GRAIN, |start, ids| {
-        ids.iter_mut().zip(start as u32..).for_each(|(place, id)| *place = id);
-        Ok(())
-    })?;
+    let mut ids = List::filled_in_runs(plan.threads, (count, 0), 64 * GRAIN, |_, _| Ok(()))?;
     let forest = Forest::grown(count, |forest| {
         if count <= MAX_UNCUT {
+            ids.iter_mut().zip(0..).for_each(|(place, id)| *place = id);
             progress.advance(count)?;
             return assembly.add_part(forest, &mut ids, 0);
         }
