@@ -145,7 +145,7 @@ static void pairs(void) {
 }
 
 static bool read_triangles(const uint32_t* ids, size_t count, opc_point* corners, void* willing) {
-    for (size_t i = 0; i < 3 * count; i++) corners[i] = floor_grid.vertices[floor_grid.indices[3 * ids[i / 3] + i % 3]];
+    read_grid(&floor_grid, ids, count, corners);
     return *(bool*)willing;
 }
 

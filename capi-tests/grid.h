@@ -39,6 +39,11 @@ static inline void free_grid(grid* floor) {
     free(floor->indices);
 }
 
+/* What a mesh callback answers for these triangles. */
+static inline void read_grid(const grid* floor, const uint32_t* ids, size_t count, opc_point* corners) {
+    for (size_t i = 0; i < 3 * count; i++) corners[i] = floor->vertices[floor->indices[3 * ids[i / 3] + i % 3]];
+}
+
 /* A model with the default options, or null. */
 static inline opc_model* model_of(const opc_mesh* mesh) {
     opc_create create;

@@ -72,8 +72,7 @@ static opc_status build_large(void) {
 
 static bool read_floor(const uint32_t* triangles, size_t count, opc_point* corners, void* unused) {
     (void)unused;
-    for (size_t at = 0; at < 3 * count; at++)
-        corners[at] = floor_grid.vertices[floor_grid.indices[3 * (size_t)triangles[at / 3] + at % 3]];
+    read_grid(&floor_grid, triangles, count, corners);
     return true;
 }
 
