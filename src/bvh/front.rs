@@ -202,5 +202,6 @@ pub(super) fn defer<const B: usize>(mut level: Level, deferred: &mut Deferred<B>
         }
         keys.push(key);
     }
-    keys.iter().for_each(|&key| deferred.push(row(key as u32, (key >> u32::BITS) as u32)));
+    // Several at a time would take 512 bits.
+    keys.iter().map(load_alone).for_each(|key| deferred.push(row(key as u32, (key >> u32::BITS) as u32)));
 }

@@ -238,6 +238,7 @@ impl VolumeCollider {
             None => Ok(()),
         };
         PlanesProbe::with(
+            simd,
             planes,
             body.pose,
             !self.primitive_tests,

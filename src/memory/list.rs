@@ -6,6 +6,7 @@ use std::ops::{Deref, DerefMut};
 use std::ptr::{self, NonNull};
 use std::{fmt, slice};
 
+use super::store_apart;
 use super::{block, fill_in_runs};
 use crate::threads::Threads;
 use crate::{Error, Result};
@@ -187,9 +188,9 @@ impl<T: Copy> List<T> {
     #[inline]
     pub fn extend_from_slice(&mut self, elements: &[T]) -> Result<()> {
         self.reserve(elements.len())?;
-        for (place, &element) in self.spare().iter_mut().zip(elements) {
-            place.write(element);
-        }
+        // A loop would become 512-bit moves. The C library's copy knows where those pay.
+        // SAFETY: there is room for them, and the list is borrowed apart from the slice.
+        unsafe { self.spare().as_mut_ptr().cast::<T>().copy_from_nonoverlapping(elements.as_ptr(), elements.len()) };
         self.len += elements.len();
         Ok(())
     }
@@ -227,9 +228,7 @@ impl<T: Copy> List<T> {
         let (end, len) = (self.data.wrapping_add(self.len).cast::<[MaybeUninit<T>; N]>(), self.len + count);
         for (index, &group) in groups.iter().enumerate() {
             // SAFETY: there is room for them all.
-            unsafe { end.add(index).write(group) };
-            // This keeps the loop from becoming a call of `memcpy`, which is slow for so few, or 512-bit moves.
-            std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::Release);
+            store_apart(unsafe { &mut *end.add(index) }, group);
         }
         self.len = len;
         Ok(())

@@ -253,7 +253,8 @@ impl Reader<'_> {
         let mut located = 0;
         for (index, ids) in batches.iter().enumerate() {
             let Some(found) = self.vertex_offsets(simd, index_format, ids) else {
-                offsets.push([[0; WIDTH]; 4]);
+                // Zeros that the compiler knew of would be stored 512 bits at a time.
+                offsets.push([load_alone(&u32x8::splat(simd, 0)).into(); 4]);
                 continue;
             };
             offsets.push(found);

@@ -4,6 +4,7 @@ use std::mem::MaybeUninit;
 use std::ops::{Deref, DerefMut};
 
 use super::*;
+use crate::memory::store_apart;
 use crate::{List, Result};
 
 /// Most nodes pass no more children than this.
@@ -145,12 +146,16 @@ impl<'a, const COLUMNS: usize, const ROWS: usize> Queue<'a, COLUMNS, ROWS> {
     /// Moves the last rows, up to `count` of them and in order, in place of those of another queue.
     #[inline(always)]
     pub fn move_last<const N: usize>(&mut self, count: usize, to: &mut Queue<COLUMNS, N>) {
+        const { assert!(N.is_multiple_of(WIDTH)) };
         let count = count.min(self.len).min(N);
         self.len -= count;
         // A copy of known length is a few vectors, where any other is a loop.
         for (from, to) in self.columns.iter().zip(to.columns.iter_mut()) {
-            match from[self.len..].first_chunk() {
-                Some(words) => *to = *words,
+            match from[self.len..].first_chunk::<N>() {
+                Some(words) => {
+                    let vectors = to.as_chunks_mut::<WIDTH>().0.iter_mut().zip(words.as_chunks().0);
+                    vectors.for_each(|(to, &from)| store_apart(to, from));
+                }
                 None => to[..count].copy_from_slice(&from[self.len..][..count]),
             }
         }

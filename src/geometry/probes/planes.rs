@@ -45,7 +45,8 @@ impl PlanesProbe<'_> {
     /// Lends a probe to `search`. `pose` places the mesh. If `padded`, each plane moves out by the rounding of its own
     /// numbers and of the pose's.
     #[inline(always)]
-    pub fn with<R>(
+    pub fn with<S: Simd, R>(
+        simd: S,
         planes: &[Plane],
         pose: Option<&Affine3A>,
         padded: bool,
@@ -53,9 +54,10 @@ impl PlanesProbe<'_> {
     ) -> R {
         let ((first, rest), mut side_places) = (planes.split_at(planes.len().min(PREPARED)), places::<_, PREPARED>());
         let mut sides = Stack::new(&mut side_places);
-        for plane in first {
+        // The compiler would fill them 512 bits at a time.
+        narrowly!(simd => outlined!(simd, for plane in first {
             sides.push(Side::new(plane, pose, padded));
-        }
+        }));
         let steepest = planes.iter().map(|plane| 1.1 * plane.normal.abs().element_sum()).fold(0.0, f32::max);
         search(PlanesProbe { prepared: &sides, rest, pose, padded, steepest })
     }

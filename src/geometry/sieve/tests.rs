@@ -131,7 +131,7 @@ fn sieves_agree_with_doubles_and_decide_most_cases() {
             });
             check("planes", |normals, _, place, size, corners| {
                 let planes = normals.map(|normal| normal / size).map(|n| Plane::new(n, -n.dot(place) - size));
-                PlanesProbe::with(&planes, None, false, |probe| judge(&probe, margin, corners))
+                PlanesProbe::with(BASELINE, &planes, None, false, |probe| judge(&probe, margin, corners))
             });
         }
         check(
