@@ -55,8 +55,7 @@ impl Slabs {
             stretch = (size.max_element() * 0.5).max(f32::MIN_POSITIVE);
             direction /= stretch;
         }
-        let steepest = Vec3A::splat(MAX_INVERSE_SLOPE);
-        let ruler = Ruler::new(origin, (-1.0 / direction).min(steepest).max(-steepest));
+        let ruler = Ruler::new(origin, limit_sizes(-1.0 / direction, MAX_INVERSE_SLOPE));
         Self { ruler, lead: None, stretch: stretch * (1.0 + FLOAT_SLACK) }
     }
 

@@ -20,13 +20,13 @@ mod twice;
 mod vec3;
 
 pub(crate) use fearless_simd::prelude::*;
-pub(crate) use fearless_simd::{f32x4, f32x8, i32x8, mask32x4, mask32x8, u32x4, u32x8, u64x2};
+pub(crate) use fearless_simd::{f32x4, f32x8, i32x4, i32x8, mask32x4, mask32x8, u32x4, u32x8, u64x2};
 pub(crate) use lanes::*;
 pub use level::SimdLevel;
 #[cfg(feature = "capi")]
 pub(crate) use level::dispatch_with;
 pub(crate) use level::{BASELINE, Baseline, Token, call_outlined, dispatch, narrowly, outlined};
-pub(crate) use ordered::{least, most};
+pub(crate) use ordered::{least, limit_sizes, most};
 pub(crate) use pile::{Fork, Pile, PileRows};
 pub(crate) use queue::{Batches, Queue, Storage, a_turn_apart, append_lanes, storage};
 pub(crate) use space::{Lone, Space};
