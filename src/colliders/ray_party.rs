@@ -73,7 +73,7 @@ impl<R: RayMesh> Party<'_, R> {
     /// Ends a leg. Those who have no farther to go make way for new rays.
     #[inline(always)]
     fn regroup<S: Simd>(&mut self, simd: S, bvh: &Bvh, applicants: &mut Applicants, hits: &mut [RayHit]) -> Flow {
-        outlined!(simd, self.test_likely(simd))?;
+        narrowly!(simd => outlined!(simd, self.test_likely(simd)))?;
         self.members.end_leg(self.rules, hits);
         self.members.admit::<S, R>(simd, applicants, bvh, self.rules);
         Ok(())
@@ -128,13 +128,14 @@ fn read_triangles<'a, S: Simd, const N: usize>(
     simd: S,
     mesh: &impl RayMesh,
     tickets: Batches,
-    places: &'a mut Places<Read<S>, N>,
+    read_places: &'a mut Places<Read<S>, N>,
 ) -> Result<Stack<'a, Read<S>, N>, Stop> {
-    let (mut ids, mut read) = ([[0; WIDTH]; N], Stack::new(places));
-    for (ids, tickets) in ids.iter_mut().zip(tickets.ids) {
-        *ids = (u32x8::load_array_ref(simd, tickets) >> MEMBER_BITS).into();
+    let mut id_places = places::<_, N>();
+    let (mut ids, mut read) = (Stack::new(&mut id_places), Stack::new(read_places));
+    for tickets in tickets.ids {
+        ids.push((u32x8::load_array_ref(simd, tickets) >> MEMBER_BITS).to_array());
     }
-    mesh.read_each(simd, Batches { ids: &ids[..tickets.ids.len()], ..tickets }, &mut read)?;
+    mesh.read_each(simd, Batches { ids: &ids, ..tickets }, &mut read)?;
     Ok(read)
 }
 
@@ -167,7 +168,11 @@ impl<R: RayMesh> Query for Party<'_, R> {
         } else {
             self.read_and_sift(simd, batches)?;
         }
-        if self.likely.has_room_for(MAX_BATCHES + 1) { Ok(()) } else { outlined!(simd, self.test_likely(simd)) }
+        if self.likely.has_room_for(MAX_BATCHES + 1) {
+            Ok(())
+        } else {
+            narrowly!(simd => outlined!(simd, self.test_likely(simd)))
+        }
     }
 }
 
