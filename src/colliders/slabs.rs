@@ -26,7 +26,8 @@ pub(crate) struct Slabs {
     /// How much earlier a swept volume enters each slab, and how much later it leaves. It also covers the
     /// rounding of a scaled origin.
     lead: Option<Vec3A>,
-    /// Turns a distance along the ray as it was given into one of ours.
+    /// Turns a distance along the ray as it was given into one of ours. It is infinite only for a very long direction in a
+    /// shrunken tree, and such a ray's reach is never zero.
     stretch: f32,
 }
 
@@ -35,24 +36,26 @@ impl Slabs {
     #[inline(always)]
     pub fn new(mut origin: Vec3A, mut direction: Vec3A, scale: Option<&Vec3>, thickness: Vec3) -> Self {
         let is_thick = scale.is_some() || thickness != Vec3::ZERO;
-        let mut thickness = Vec3A::from(thickness);
+        let (mut thickness, mut shortening) = (Vec3A::from(thickness), 1.0);
         if let Some(scale) = scale.copied().map(Vec3A::from) {
-            (origin, direction) = (origin / scale, direction / scale);
+            origin /= scale;
+            (direction, shortening) = unscaled(direction, scale);
             thickness /= scale.abs();
         }
         let thin = Self::thin(Line { origin, direction });
         let lead = || (thickness + (origin.abs() + thickness).max_element() * FLOAT_SLACK) * thin.ruler.paces();
-        Self { lead: is_thick.then(lead), ..thin }
+        let stretch = (thin.stretch * shortening).max(f32::MIN_POSITIVE);
+        Self { lead: is_thick.then(lead), stretch, ..thin }
     }
 
     /// For a ray that is neither scaled nor thick.
     #[inline(always)]
     pub(super) fn thin(Line { origin, mut direction }: Line) -> Self {
-        let (size, mut stretch) = (direction.abs(), 1.0);
-        if !(size.cmplt(Vec3A::splat(USUAL_LENGTHS.end)).all() && size.cmpge(Vec3A::splat(USUAL_LENGTHS.start)).any()) {
+        let mut stretch = 1.0;
+        if !is_usual(direction) {
             unlikely();
             // Halved, it stays finite when it is rounded up, and so no bound is NaN.
-            stretch = (size.max_element() * 0.5).max(f32::MIN_POSITIVE);
+            stretch = (direction.abs().max_element() * 0.5).max(f32::MIN_POSITIVE);
             direction /= stretch;
         }
         let ruler = Ruler::new(origin, limit_sizes(-1.0 / direction, MAX_INVERSE_SLOPE));
@@ -100,6 +103,24 @@ impl Slabs {
     pub(super) fn test_faces<S: Simd>(&self, simd: S, faces: &[V3<f32x8<S>>; 2], leg: &Leg) -> mask32x8<S> {
         meets(simd, self.ruler.distances_to(simd, faces), leg).0
     }
+}
+
+#[inline(always)]
+fn is_usual(direction: Vec3A) -> bool {
+    let size = direction.abs();
+    size.cmplt(Vec3A::splat(USUAL_LENGTHS.end)).all() && size.cmpge(Vec3A::splat(USUAL_LENGTHS.start)).any()
+}
+
+/// A direction in the frame of a stretched tree, and what it had to be divided by to fit floats.
+#[inline(always)]
+fn unscaled(direction: Vec3A, scale: Vec3A) -> (Vec3A, f32) {
+    if is_usual(direction / scale) {
+        return (direction / scale, 1.0);
+    }
+    unlikely();
+    let precise = direction.as_dvec3() / scale.as_dvec3();
+    let size = precise.abs().max_element().max(f64::MIN_POSITIVE);
+    ((precise / size).as_vec3a(), size as f32)
 }
 
 /// The boxes that a leg meets, and where it enters each, given where it enters and leaves each of their slabs.

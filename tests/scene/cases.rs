@@ -8,7 +8,7 @@ use opcode::scene::{Filter, Findings, ModelId, NewInstance, Scene};
 use opcode::{AsBody, ContactCollider, DistanceCollider, Error, List, Obb, OwnedModel, Ray, RayCollider, Sphere};
 use opcode::{SweepCollider, VolumeCollider, WorldMesh};
 
-use crate::common::{Dice, TestMesh};
+use crate::common::{Dice, TestMesh, at_every_level};
 
 /// From -1 to 1, wound outwards.
 fn cube() -> TestMesh {
@@ -33,6 +33,26 @@ fn at(model: ModelId, position: Vec3) -> NewInstance {
 fn distance_along_minus_x(scene: &Scene<impl AsBody>, origin: Vec3) -> Option<f32> {
     let found = scene.cast_ray(&RayCollider::default(), &Ray::new(origin, Vec3::NEG_X), Filter::ALL).unwrap();
     found.map(|found| found.hit.distance)
+}
+
+#[test]
+fn a_direction_over_a_scale_need_not_fit_a_float() {
+    let (mut scene, model) = scene_of_cubes();
+    let handle = scene.insert(&NewInstance::new(model)).unwrap();
+    // The scale along the ray, and the length of its direction.
+    let cases = [(0.5, 3e38), (1e-6, 1e33), (1e-18, 1e19), (1e-18, 1e21), (1e6, 1e-30), (1e17, 1e-20), (2.0, 1e-38)];
+    at_every_level(|_| {
+        for ((factor, length), way) in cases.into_iter().flat_map(|case| [(case, Vec3::Z), (case, Vec3::NEG_Z)]) {
+            scene.set_scale(handle, Vec3::splat(factor).max(vec3(1.0, 1.0, 0.0))).unwrap();
+            let (ray, expected) = (Ray::new(vec3(0.2, 0.3, 0.0) - way * (2.0 * factor), way * length), factor / length);
+            let cast = |reach| scene.cast_ray(&RayCollider::default().max_distance(reach), &ray, Filter::ALL).unwrap();
+            for reach in [f32::INFINITY, 1.5 * expected] {
+                let hit = cast(reach).map(|found| (found.hit.distance, found.hit.normal));
+                assert_eq!(hit, Some((expected, -way)), "{ray:?} at a scale of {factor}, within {reach}");
+            }
+            assert!(cast(0.0).is_none());
+        }
+    });
 }
 
 #[test]
