@@ -57,6 +57,8 @@ impl<'a> Applicants<'a> {
 }
 
 impl Members {
+    /// Inlined, it would leave a second copy in the frame for the whole walk.
+    #[inline(never)]
     pub fn none() -> Self {
         let vacancy = |place: usize| Member {
             slabs: Slabs::thin(Line { origin: Vec3A::ZERO, direction: Vec3A::X }),

@@ -211,7 +211,7 @@ pub(crate) fn first_chosen<S: Simd, const N: usize>(values: u32x8<S>, lanes: Lan
 }
 
 /// A load that the compiler leaves as it is. It might otherwise widen it, take a lane from a wider one in two steps, or
-/// merge several into a gather, which is slow on many Intel processors.
+/// merge several into a gather, which is slow on many Intel processors. Nor does it then know the value.
 #[inline(always)]
 pub(crate) fn load_alone<T: Copy>(value: &T) -> T {
     // SAFETY: a reference is aligned and can be read.

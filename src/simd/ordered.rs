@@ -18,7 +18,8 @@ pub(crate) fn most<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
     if is_sse2(a.simd) { a.max(b) } else { a.bitcast::<i32x8<S>>().max(b.bitcast::<i32x8<S>>()).bitcast() }
 }
 
-/// Brings each coordinate within `limit` of zero, and keeps its sign. A NaN counts as an infinity.
+/// Brings each coordinate within a positive `limit` of zero. A NaN counts as an infinity, whose sign may differ from one
+/// processor to another.
 #[inline(always)]
 pub(crate) fn limit_sizes(vector: Vec3A, limit: f32) -> Vec3A {
     let words = f32x4::load_array(BASELINE, Vec4::from((vector, 0.0)).into()).bitcast::<i32x4<Baseline>>();
