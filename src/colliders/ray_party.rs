@@ -73,7 +73,7 @@ impl<R: RayMesh> Party<'_, R> {
     /// Ends a leg. Those who have no farther to go make way for new rays.
     #[inline(always)]
     fn regroup<S: Simd>(&mut self, simd: S, bvh: &Bvh, applicants: &mut Applicants, hits: &mut [RayHit]) -> Flow {
-        narrowly!(simd => outlined!(simd, self.test_likely(simd)))?;
+        self.test_likely(simd)?;
         self.members.end_leg(self.rules, hits);
         self.members.admit::<S, R>(simd, applicants, bvh, self.rules);
         Ok(())
@@ -93,9 +93,15 @@ impl<R: RayMesh> Party<'_, R> {
         Ok(())
     }
 
-    /// Reading, testing and keeping go in loops of their own, so that the processor overlaps their turns.
+    /// It is too small a share of a walk to repay 512 bits.
     #[inline(always)]
     fn test_likely<S: Simd>(&mut self, simd: S) -> Flow {
+        narrowly!(simd => outlined!(simd, self.cross_likely(simd)))
+    }
+
+    /// Reading, testing and keeping go in loops of their own, so that the processor overlaps their turns.
+    #[inline(always)]
+    fn cross_likely<S: Simd>(&mut self, simd: S) -> Flow {
         for batches in self.likely.take().groups(CROSSED_BATCHES) {
             let (mut read_places, mut crossed_places) = (places(), places());
             let mut crossed = Stack::<_, { CROSSED_BATCHES * WIDTH / 2 }>::new(&mut crossed_places);
@@ -168,11 +174,7 @@ impl<R: RayMesh> Query for Party<'_, R> {
         } else {
             self.read_and_sift(simd, batches)?;
         }
-        if self.likely.has_room_for(MAX_BATCHES + 1) {
-            Ok(())
-        } else {
-            narrowly!(simd => outlined!(simd, self.test_likely(simd)))
-        }
+        if self.likely.has_room_for(MAX_BATCHES + 1) { Ok(()) } else { self.test_likely(simd) }
     }
 }
 

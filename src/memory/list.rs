@@ -6,8 +6,7 @@ use std::ops::{Deref, DerefMut};
 use std::ptr::{self, NonNull};
 use std::{fmt, slice};
 
-use super::store_apart;
-use super::{block, fill_in_runs};
+use super::{block, fill_in_runs, store_apart};
 use crate::threads::Threads;
 use crate::{Error, Result};
 
