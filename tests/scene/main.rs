@@ -6,4 +6,5 @@ mod common;
 mod cases;
 mod comparisons;
 mod operations;
+mod scales;
 mod twin;
