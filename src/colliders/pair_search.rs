@@ -55,9 +55,7 @@ impl<'a> TriangleTest<'a> {
         let verdict = sift_triangles(&first.0, &second.0, rotation, *translation, lanes);
         match verdict.undecided(lanes) {
             0 => Ok(verdict.touching & lanes),
-            close => {
-                Ok(verdict.touching & lanes | narrowly!(simd => outlined!(simd, move self.test(simd, ids, close)))?)
-            }
+            close => Ok(verdict.touching & lanes | aside!(simd, move self.test(simd, ids, close))?),
         }
     }
 

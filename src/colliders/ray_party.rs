@@ -96,7 +96,7 @@ impl<R: RayMesh> Party<'_, R> {
     /// It is too small a share of a walk to repay 512 bits.
     #[inline(always)]
     fn test_likely<S: Simd>(&mut self, simd: S) -> Flow {
-        narrowly!(simd => outlined!(simd, self.cross_likely(simd)))
+        aside!(simd, self.cross_likely(simd))
     }
 
     /// Reading, testing and keeping go in loops of their own, so that the processor overlaps their turns.

@@ -40,9 +40,9 @@ impl<P: Probe> Search<'_, P> {
         if close != 0 {
             // They are read again, so that the usual way need not keep them.
             let search = &*self;
-            touching |= narrowly!(simd => outlined!(simd, move {
+            touching |= aside!(simd, move {
                 Ok::<_, Stop>(search.touching(simd, &search.triangles.batch(simd, ids, close)?))
-            }))?;
+            })?;
         }
         Ok(append_lanes(self.touched, u32x8::load_array_ref(simd, ids), touching)?)
     }

@@ -58,10 +58,10 @@ impl Reader<'_> {
     fn gather_apart<S: Simd>(self, simd: S, ids: &[u32; WIDTH], lanes: LaneMask) -> Result<Triangle<f32x8<S>>, Stop> {
         let mut place = MaybeUninit::uninit();
         let place = &mut place;
-        let [a, b, c] = narrowly!(simd => outlined!(simd, move {
+        let [a, b, c] = aside!(simd, move {
             let (Triangle { a, b, c }, place) = (self.gather_unusual(simd, ids, lanes)?, place);
             Ok::<_, Stop>(&*place.write([Stored3::new(a), Stored3::new(b), Stored3::new(c)]))
-        }))?;
+        })?;
         Ok(Triangle { a: a.load(simd), b: b.load(simd), c: c.load(simd) })
     }
 

@@ -235,6 +235,15 @@ macro_rules! outlined {
 }
 pub(crate) use outlined;
 
+/// `aside!(simd, expression)` is [`outlined!`] and [`narrowly!`] at once, for work that must neither take a kernel's
+/// registers nor widen its instructions.
+macro_rules! aside {
+    ($simd:ident, $($kernel:tt)+) => {
+        $crate::simd::narrowly!($simd => $crate::simd::outlined!($simd, $($kernel)+))
+    };
+}
+pub(crate) use aside;
+
 #[inline(never)]
 pub(crate) fn call_outlined<S: fearless_simd::Simd, R>(simd: S, kernel: impl FnOnce() -> R) -> R {
     simd.vectorize(kernel)

@@ -25,7 +25,7 @@ pub(crate) use lanes::*;
 pub use level::SimdLevel;
 #[cfg(feature = "capi")]
 pub(crate) use level::dispatch_with;
-pub(crate) use level::{BASELINE, Baseline, Token, call_outlined, dispatch, narrowly, outlined};
+pub(crate) use level::{BASELINE, Baseline, Token, aside, call_outlined, dispatch, narrowly, outlined};
 pub(crate) use ordered::{least, limit_sizes, most};
 pub(crate) use pile::{Fork, Pile, PileRows};
 pub(crate) use queue::{Batches, Queue, Storage, a_turn_apart, append_lanes, storage};

@@ -26,9 +26,9 @@ pub(super) fn walk<S: Simd>(simd: S, pair: &TreePair, query: &mut impl AllPairs,
     let (mut pending, mut leaves, mut spilled) =
         (Pending::new(&mut pending_rows), Leaves::new(&mut leaf_rows), List::new());
     // The compiler would fill these 512 bits at a time.
-    let trees = &narrowly!(simd => outlined!(simd, pair.trees()));
+    let trees = &aside!(simd, pair.trees());
     let (triangles, hulls) = (Queue::new(&mut triangle_rows), &mut hulls);
-    let mut pairer = narrowly!(simd => outlined!(simd, move LeafPairer::new(trees, triangles, hulls)));
+    let mut pairer = aside!(simd, move LeafPairer::new(trees, triangles, hulls));
     let roots = pair.roots().map(|side| side.0);
     if Link(roots[0] & roots[1]).is_leaf() {
         leaves.push(roots)

@@ -55,9 +55,12 @@ impl PlanesProbe<'_> {
         let ((first, rest), mut side_places) = (planes.split_at(planes.len().min(PREPARED)), places::<_, PREPARED>());
         let mut sides = Stack::new(&mut side_places);
         // The compiler would fill them 512 bits at a time.
-        narrowly!(simd => outlined!(simd, for plane in first {
-            sides.push(Side::new(plane, pose, padded));
-        }));
+        aside!(
+            simd,
+            for plane in first {
+                sides.push(Side::new(plane, pose, padded));
+            }
+        );
         let steepest = planes.iter().map(|plane| 1.1 * plane.normal.abs().element_sum()).fold(0.0, f32::max);
         search(PlanesProbe { prepared: &sides, rest, pose, padded, steepest })
     }
